@@ -1,7 +1,7 @@
 -- The finer schedules, live, on an idle machine and beside the noisy neighbour.
 --
---     finer_bench.lua                        every part, for about 35 minutes
---     finer_bench.lua precision|percent|bias|alarms
+--     finer_bench.lua                        every part, for about 45 minutes
+--     finer_bench.lua precision|percent|equal|bias|alarms
 --     finer_bench.lua planted TREE EXT COUNTER BASE SLOWER    two builds of a real counter, 5% apart
 --     finer_bench.lua traces                 records the finer schedules' files of tests/traces anew
 local files = require "linebench.base.files"
@@ -95,6 +95,18 @@ function parts.percent()
   support.at_most("of 20 trials, two copies of tokei are different", different, 2)
 end
 
+-- Each comparison has new copies and new processes, so a bias that lasts for one of them would show here.
+function parts.equal()
+  local errors, different = {}, 0
+  for trial = 1, TRIALS do
+    local found = tokei_twice(HEADERS, { "--schedule", "turns", "--runs", "60" }).candidates[1].wall
+    errors[trial] = math.log(found.ratio) / (reach(found) / 2)
+    different = different + (found.verdict == "unclear" and 0 or 1)
+  end
+  support.at_most("of 20 trials by turns, two copies of tokei are different", different, 3)
+  support.at_most("the RMS error, over the stated standard error", root_mean_square(errors), 1.3)
+end
+
 function parts.bias()
   local cold = tables.map({ 1, 2 }, function(copy)
     local path = paths.join(scratch.path, "cold-" .. copy)
@@ -119,21 +131,21 @@ function parts.bias()
         return line:find("^%d") and WORK .. " " .. line or line
       end))
       -- The neighbour's moods last seconds and move the true ratio, so the two schedules alternate.
-      local ways = {}
-      local function ratio_by(schedule, seconds)
+      local ways, logs, reaches = {}, { auto = {}, interleaved = {} }, {}
+      local function compare_by(schedule, seconds)
         return function()
           local found = compare(base, other, { "--schedule", schedule, "--budget", seconds })
           local cause = found.fallback and (" (%s)"):format(found.fallback.kind) or ""
           tables.extend(ways, schedule == "auto" and { found.schedule .. cause } or nil)
-          return { math.log(found.candidates[1].wall.ratio), reach(found.candidates[1].wall) }
+          table.insert(logs[schedule], math.log(found.candidates[1].wall.ratio))
+          table.insert(reaches, reach(found.candidates[1].wall))
         end
       end
-      local chosen, whole = support.interleave(2, ratio_by("auto", "8"), ratio_by("interleaved", "5"))
-      local ratio, truth = math.exp((chosen[1] + chosen[3]) / 2), math.exp((whole[1] + whole[3]) / 2)
+      support.interleave(2, compare_by("auto", "8"), compare_by("interleaved", "5"))
+      local ratio, truth = math.exp(stats.mean(logs.auto)), math.exp(stats.mean(logs.interleaved))
       local label, way = ("%s: %s"):format(machine, row[1]), table.concat(tables.unique(ways), ", ")
       support.figure(label, "%.3f by %s; %.3f whole", ratio, way, truth)
-      local margin = root_mean_square { chosen[2], chosen[4], whole[2], whole[4] }
-      support.within("  the first over the second", ratio / truth, math.max(0.05, margin))
+      support.within("  the first over the second", ratio / truth, math.max(0.05, root_mean_square(reaches)))
     end
   end
 end
@@ -165,18 +177,28 @@ function parts.planted(tree, extension, counter, base, slower)
 end
 
 -- A line is one round: the seconds of each copy, by the metric that the schedule is chosen for.
+local function rounds_by(schedule, metric)
+  local words = { "--schedule", schedule, "--metric", metric, "--budget", "40" }
+  local samples, lines = tokei_twice(HEADERS, words).record.extended.finer.phase.samples, {}
+  for first = 1, #samples, 2 do
+    local seconds = {}
+    for _, sample in ipairs { samples[first], samples[first + 1] } do
+      seconds[sample.instance] = metric == "wall" and sample.wall_s or sample.user_s + sample.system_s
+    end
+    table.insert(lines, ("%.6f %.6f\n"):format(seconds["tokei@a"], seconds["tokei@b"]))
+  end
+  return lines
+end
+
+-- Turns are the noisier, so they get more sittings.
 function parts.traces()
   for _, machine in ipairs { "idle", "busy" } do
     local _ <close> = machine == "busy" and support.neighbour()
-    for schedule, metric in pairs { turns = "wall", shared = "cpu" } do
-      local words = { "--schedule", schedule, "--metric", metric, "--runs", "200" }
-      local samples, lines = tokei_twice(HEADERS, words).record.extended.finer.phase.samples, {}
-      for first = 1, #samples, 2 do
-        local seconds = {}
-        for _, sample in ipairs { samples[first], samples[first + 1] } do
-          seconds[sample.instance] = metric == "wall" and sample.wall_s or sample.user_s + sample.system_s
-        end
-        table.insert(lines, ("%.6f %.6f\n"):format(seconds["tokei@a"], seconds["tokei@b"]))
+    for schedule, plan in pairs { turns = { "wall", 5 }, shared = { "cpu", 2 } } do
+      local metric, sittings = table.unpack(plan)
+      local lines = {}
+      for _ = 1, sittings do
+        tables.extend(lines, rounds_by(schedule, metric))
       end
       files.write(("tests/traces/%s-%s.txt"):format(schedule, machine), table.concat(lines))
       support.figure(("%s, %s"):format(schedule, machine), "%d rounds", #lines)
@@ -184,7 +206,7 @@ function parts.traces()
   end
 end
 
-for _, name in ipairs(arg[1] and { arg[1] } or { "precision", "percent", "bias", "alarms" }) do
+for _, name in ipairs(arg[1] and { arg[1] } or { "precision", "percent", "equal", "bias", "alarms" }) do
   assert(parts[name], "no such part")(table.unpack(arg, 2))
 end
 return support.status()

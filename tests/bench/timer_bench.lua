@@ -32,7 +32,7 @@ end
 
 local function hyperfine(argv, count)
   local export = paths.join(scratch.path, "hyperfine.json")
-  local command = table.concat(tables.map(argv, process.shell_word), " ")
+  local command = process.shell_line(argv)
   assert(process.output {
     "hyperfine",
     "-N",

@@ -6,7 +6,6 @@ local repository = require "tests.support.repository"
 local sandbox = require "tests.support.sandbox"
 local says = require "tests.support.says"
 local sleeper = require "tests.support.sleeper"
-local store = require "linebench.results.store"
 local tables = require "linebench.base.tables"
 local toy = require "tests.support.toy"
 
@@ -18,14 +17,6 @@ local COMPARE = tables.concat(
 )
 local BISECT =
   tables.concat({ "bisect", "main~2..main", "--command={binary}", "--schedule=interleaved" }, BUILT)
-
-local function count_verified(box, results)
-  local listed = store.list(box:path(results or "results"))
-  for _, stored in ipairs(listed) do
-    box:expect(0, { "verify", stored.path })
-  end
-  return #listed
-end
 
 describe("SIGKILL at random moments", function()
   it("of a comparison of revisions leaves the repository as it was, and the builds fit for use", function()
@@ -42,7 +33,7 @@ describe("SIGKILL at random moments", function()
       edit()
     end)
     assert(box:expect_json(0, COMPARE).candidates[1].wall.ratio > 1)
-    assert(count_verified(box) >= 2)
+    assert(faults.count_verified(box) >= 2)
   end)
 
   it("of bisect leaves notes from which it finds the same commit", function()
@@ -63,7 +54,7 @@ describe("SIGKILL at random moments", function()
     faults.kill_at_random(box, line, 4, pending, function()
       assert.equal(before, listing())
     end)
-    assert(count_verified(box) >= 1)
+    assert(faults.count_verified(box) >= 1)
   end)
 end)
 

@@ -161,7 +161,7 @@ describe("linebench insights", function()
       local words =
         { "env", "PATH=/nowhere", sandbox.BINARY, "insights", counters.small_tree(box), "--extensions=c" }
       words = tables.concat(words, { "--only=memory, syscalls", case.flag }, counters.fake(box, "alpha"))
-      local line = table.concat(tables.map(words, process.shell_word), " ")
+      local line = process.shell_line(words)
       local at_terminal = ("echo %s | script -qec %s /dev/null"):format(case.answer, process.shell_word(line))
       local result = box:execute { "sh", "-c", case.answer and at_terminal or line }
       assert.equal(case.status, result.status, result.output)

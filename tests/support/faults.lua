@@ -2,13 +2,14 @@
 local process = require "linebench.base.process"
 local runtime = require "host.runtime"
 local sandbox = require "tests.support.sandbox"
+local store = require "linebench.results.store"
 local tables = require "linebench.base.tables"
 
 local faults = {}
 
 -- linebench with those words, as a line of sh.
 function faults.line(words)
-  return table.concat(tables.map(tables.concat({ sandbox.BINARY }, words), process.shell_word), " ")
+  return process.shell_line(tables.concat({ sandbox.BINARY }, words))
 end
 
 -- Orphans fall to the spawner that started this shell, so the shell can wait until it has no living sibling.
@@ -34,6 +35,15 @@ function faults.kill_at_random(box, line, times, pending, check)
     check()
   end
   assert(killed > 0, "no kill came in time")
+end
+
+-- Verifies every record among the results, and returns how many there are.
+function faults.count_verified(box)
+  local listed = store.list(box:path("results"))
+  for _, stored in ipairs(listed) do
+    box:expect(0, { "verify", stored.path })
+  end
+  return #listed
 end
 
 return faults

@@ -33,6 +33,7 @@ function sandbox.test_data(relative, pending)
 end
 
 -- The path of "idle" or "busy": 6,000 consecutive wall times of tokei on a shared machine, in seconds.
+-- With "turns-" or "shared-" in front: a line for each round of two copies under that schedule.
 function sandbox.trace(name)
   return paths.absolute(("tests/traces/%s.txt"):format(name))
 end

@@ -63,6 +63,12 @@ function files.fail_writing(path, cause)
   errors.fail("cannot write %s: %s; check the disk's free space and the folder's permissions", path, reason)
 end
 
+---@param message string The system's own, or one that quotes it, as git's do.
+---@return boolean
+function files.says_disk_is_full(message)
+  return (message:find("No space left") or message:find("quota exceeded")) ~= nil
+end
+
 ---Makes its parents too.
 ---@param path string
 function files.make_directory(path)

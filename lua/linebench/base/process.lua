@@ -234,4 +234,10 @@ function process.shell_word(word)
   return WINDOWS and '"' .. word .. '"' or "'" .. word:gsub("'", "'\\''") .. "'"
 end
 
+---@param words string[]
+---@return string line That a shell splits into those words.
+function process.shell_line(words)
+  return table.concat(tables.map(words, process.shell_word), " ")
+end
+
 return process

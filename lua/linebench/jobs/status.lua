@@ -122,7 +122,7 @@ local function survey_given(context, name)
     end
   end
   if entry.args and #entry.args > 0 then
-    values[#values + 1] = { "args ", table.concat(tables.map(entry.args, process.shell_word), " ") }
+    values[#values + 1] = { "args ", process.shell_line(entry.args) }
   end
   item.env = entry.env and next(entry.env) and entry.env or nil
   for _, variable in ipairs(tables.keys(entry.env or {})) do

@@ -153,7 +153,7 @@ end
 ---@return string? line To paste into a shell.
 function head.command_line(record)
   local words = record.extended and record.extended.command
-  return words and table.concat(tables.concat({ "linebench" }, tables.map(words, process.shell_word)), " ")
+  return words and process.shell_line(tables.concat({ "linebench" }, words))
 end
 
 return head

@@ -1,7 +1,6 @@
 -- A command line as a user types it, for --build and for a command to time.
 local process = require "linebench.base.process"
 local shell = require "linebench.base.shell"
-local tables = require "linebench.base.tables"
 
 return function()
   return {
@@ -10,7 +9,7 @@ return function()
     feed = function(input)
       shell.fill(input, { binary = "/a b/it's" })
       local words, open = shell.split(input)
-      local again = words and shell.split(table.concat(tables.map(words, process.shell_word), " "))
+      local again = words and shell.split(process.shell_line(words))
       assert(table.concat(words or {}, "\0") == table.concat(again or {}, "\0"), "quoting changes the words")
       return words, open
     end,

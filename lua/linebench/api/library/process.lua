@@ -74,10 +74,6 @@ local function output(command)
   return execution.stdout or ""
 end
 
-local function quote(argv)
-  return table.concat(tables.map(argv, process.shell_word), " ")
-end
-
 local function describe(directory)
   return require("linebench.machine.description").take(directory)
 end
@@ -94,7 +90,7 @@ return {
     run = define("lb.process.run", { OPTIONS }, run),
     output = define("lb.process.output", { OPTIONS }, output),
     which = define("lb.process.which", { { "name", schema.word } }, process.which),
-    quote = define("lb.process.quote", { { "argv", schema.list(schema.string) } }, quote),
+    quote = define("lb.process.quote", { { "argv", schema.list(schema.string) } }, process.shell_line),
     sleep = define("lb.process.sleep", { { "seconds", shapes.non_negative } }, process.pause),
     clock = runtime.clock,
   },

@@ -68,7 +68,7 @@ local function fetch_commit(context, directory, corpus)
     local pause_s = message and is_transient(message) and http.RETRY_PAUSES_S[attempt]
     if fetched then
       return
-    elseif message and (message:find("No space left") or message:find("quota exceeded")) then
+    elseif message and files.says_disk_is_full(message) then
       errors.fail("the disk is full; free some space, or choose another with --corpus-path (%s)", message)
     elseif not pause_s then
       local remote = http.for_display(corpus.remote)

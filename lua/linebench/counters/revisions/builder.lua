@@ -22,6 +22,12 @@ local COMPILERS = "cc c++ go rustc"
 local VARIABLES =
   "CC CXX CFLAGS CXXFLAGS CPPFLAGS LDFLAGS RUSTFLAGS RUSTUP_TOOLCHAIN GOFLAGS GOAMD64 CGO_ENABLED"
 
+---@param directory string
+local function is_full(directory)
+  local has_room, problem = errors.attempt(files.write, paths.join(directory, ".room"), ("x"):rep(ROOM_BYTES))
+  return not has_room and files.says_disk_is_full(problem.message)
+end
+
 ---@class Builder
 ---@field line string
 ---@field package context Context
@@ -115,7 +121,7 @@ function Builder:run_line(of, workshop, binary, log_path)
   }
   local reason = not execution and message or process.failure(execution --[[@as host.Execution]])
   -- A search would otherwise pass over every commit, as one that does not build.
-  if reason and not errors.attempt(files.write, paths.join(checkout, ".room"), ("x"):rep(ROOM_BYTES)) then
+  if reason and is_full(checkout) then
     errors.fail(
       "the disk of %s is full; free some space, or lower build-cache-mb in the conf",
       paths.for_display(self.cache.directory)
