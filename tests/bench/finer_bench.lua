@@ -135,7 +135,7 @@ function parts.bias()
       local function compare_by(schedule, seconds)
         return function()
           local found = compare(base, other, { "--schedule", schedule, "--budget", seconds })
-          local cause = found.fallback and (" (%s)"):format(found.fallback.kind) or ""
+          local cause = found.fallback and (" (%s)"):format(found.record.extended.finer.fallback.kind) or ""
           tables.extend(ways, schedule == "auto" and { found.schedule .. cause } or nil)
           table.insert(logs[schedule], math.log(found.candidates[1].wall.ratio))
           table.insert(reaches, reach(found.candidates[1].wall))

@@ -95,3 +95,66 @@ describe("replaying recorded times", function()
     end)
   end
 end)
+
+describe("replaying a finer schedule", function()
+  local TRIALS = 200
+
+  local function rounds_of(name)
+    return tables.map(text.lines(assert(files.read(sandbox.trace(name)))), function(line)
+      local a, b = line:match("(%S+) (%S+)")
+      return { a = tonumber(a), b = tonumber(b) }
+    end)
+  end
+
+  -- The share of trials whose gate at 3% ends on each word. A trial begins at its own pair of the trace, and
+  -- every other one swaps the two copies. The whole pairs come from the trace of whole executions.
+  local function gate_shares(schedule, metric, machine, slowdown)
+    local rounds, whole = rounds_of(schedule .. "-" .. machine), trace(machine)
+    local shares = { pass = 0, fail = 0, undecided = 0 }
+    for trial = 1, TRIALS do
+      local next_whole, calls = replay(whole, trial * #whole // TRIALS, slowdown), 0
+      local function executor(timed, mode)
+        local seconds
+        if mode then
+          local round = rounds[(2 * (trial * #rounds // 2 // TRIALS) + calls // 2) % #rounds + 1]
+          calls = calls + 1
+          seconds = round[(timed.name == "a") == (trial % 2 == 0) and "a" or "b"]
+            * (timed.name == "b" and slowdown or 1)
+        else
+          seconds = next_whole(timed).wall_s
+        end
+        return { wall_s = seconds, user_s = seconds, system_s = 0, peak_bytes = 1 << 20, exit_code = 0 }
+      end
+      local goal = { limit = 0.03, metric = metric, budget_s = 10, first_look = 12 }
+      local rules = { goal = goal, runs = 3, finer = schedule, may_fall_back = true }
+      local pacer = pacing.start(methods.current(), { "a", "b" }, rules)
+      local sampling = sampler.run(tables.merge(pacer.plan, {
+        subjects = { { name = "a", executor = executor }, { name = "b", executor = executor } },
+        schedule = "interleaved",
+        warmup = 0,
+        seed = trial,
+      }))
+      local word =
+        pacer:judge(sampling, pacer.is_budget_spent, not pacer.fallback and sampling.finer or nil).gate
+      shares[word] = shares[word] + 1
+    end
+    return { pass = shares.pass / TRIALS, fail = shares.fail / TRIALS }
+  end
+
+  for schedule, metric in pairs { turns = "wall", shared = "cpu" } do
+    for _, machine in ipairs { "idle", "busy" } do
+      it(
+        ("%s, %s, seldom fails a build at its limit, and decides beside it"):format(schedule, machine),
+        function()
+          local at, above, equal = table.unpack(tables.map({ 1.03, 1.08, 1 }, function(slowdown)
+            return gate_shares(schedule, metric, machine, slowdown)
+          end))
+          local found = ("%g %g %g %g"):format(at.fail, at.pass, above.fail, equal.pass)
+          assert(at.fail < 0.05 and at.pass < 0.05 and equal.fail == 0 and above.pass == 0, found)
+          -- Ten seconds by turns often end undecided on these traces, whose rounds spread by over 10%.
+          assert(above.fail >= (schedule == "shared" and 0.9 or 0.3), found)
+        end
+      )
+    end
+  end
+end)
