@@ -53,6 +53,16 @@ describe("the search for a commit", function()
     assert.same({ "spread", 33 }, { found.outcome, #found.range })
   end)
 
+  it(
+    "does not call it spread when a commit may have all of the slowdown, and keeps what it narrowed",
+    function()
+      local found = run(33, { [21] = 0.031 }, 0.007, function(other, aim)
+        return aim.purpose == "step" and other == 21 and -0.01
+      end)
+      assert.same({ "undecided", 17, 25 }, { found.outcome, found.range[1], found.range[#found.range] })
+    end
+  )
+
   it("calls the ends the same only if a large difference is ruled out", function()
     assert.equal("same", run(9, {}, 0.01).outcome)
     assert.equal("undecided", run(9, { [4] = 0.05 }, 0.2).outcome)

@@ -55,6 +55,13 @@ local function halfway(slowdown)
   return math.sqrt(slowdown.ratio) - 1
 end
 
+---@param own Comparison?
+---@param slowdown Comparison Its size is itself known only to an interval.
+---@return boolean
+local function is_clearly_less(own, slowdown)
+  return own ~= nil and (own.high or math.huge) < slowdown.low
+end
+
 ---Every commit is held against the first, so that an error in one step does not carry into the next.
 ---@param ground Ground
 ---@param line string[] Its first is quick and its last slow.
@@ -72,7 +79,7 @@ local function narrow(ground, line, slowdown)
       passed_over[index] = true
     elseif trial.gate == "undecided" then
       local own = assert(trial.comparison)
-      if own.verdict == "slower" and own.high < slowdown.ratio then
+      if own.verdict == "slower" and is_clearly_less(own, slowdown) then
         return { outcome = "spread", reason = "a commit on the way has only a part of the slowdown" }
       end
       reason = "a commit between these is neither clearly quick nor clearly slow; raise --budget"
@@ -146,7 +153,7 @@ function search.run(ground, line)
   if own and trial.gate == "fail" and own.ratio >= slowdown.ratio ^ CULPRITS_SHARE then
     return tables.merge(found, { confirmation = trial })
   end
-  local is_spread = own and own.high and own.high < slowdown.ratio
+  local is_spread = is_clearly_less(own, slowdown)
   return {
     outcome = is_spread and "spread" or "undecided",
     reason = is_spread
