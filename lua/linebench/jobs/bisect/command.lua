@@ -79,7 +79,11 @@ local function describe(found, repository, metric)
   local ends = found.slowdown and ("From end to end: %s."):format(size(found.slowdown))
   if found.culprit then
     local own = assert(found.confirmation)
-    return tables.concat(why_report.blocks(own.why, recorded.short(found.parent)), {
+    local causes = own.why
+      and tables.map(own.why, function(cause)
+        return tables.merge(cause, { instance = recorded.short(found.culprit) })
+      end)
+    return tables.concat(why_report.blocks(causes, recorded.short(found.parent)), {
       blocks.heading("Outcome"),
       blocks.paragraph { text = "The culprit is " .. title(found.culprit), tone = "strong" },
       blocks.paragraph(("Against its parent: %s. %s"):format(size(own.comparison), ends)),
