@@ -1,6 +1,6 @@
 -- Runs every linebench command line of the manual, each page in a world where its names exist: small corpora
 -- called cpython and linux, the real cloc and tokei, a folder src, a build at target/release, and a
--- repository with a program app.c.
+-- repository with a program app.c. tokei stands in for scc, and src for the system's headers.
 local fetching = require "tests.support.fetching"
 local files = require "linebench.base.files"
 local paths = require "linebench.base.paths"
@@ -63,7 +63,8 @@ local function make_repository(box)
   box:write("input.txt", ("some words\n"):rep(1000))
   local script = "git init -qb main && echo '/*' >.git/info/exclude && echo '!/src' >>.git/info/exclude && "
     .. "git config user.name t && git config user.email t@example.invalid && git add -f app.c && "
-    .. "git commit -qm first && git tag v1.0 && git commit -qm second --allow-empty"
+    .. "git commit -qm first && git tag v1.0 && git tag v3.6.0 && "
+    .. "git commit -qm second --allow-empty && git tag v3.7.0"
   assert.equal(0, box:execute({ "sh", "-c", script }).status)
 end
 
@@ -99,7 +100,10 @@ local function steps_of(page)
     steps[#steps + 1] = name and { file = name, bytes = body } or nil
     for _, line in ipairs(language == "sh" and text.lines((body:gsub("\\\n", ""))) or {}) do
       local command = line:gsub("^sudo ", ""):gsub("^build/", ""):match("^linebench .*")
-      steps[#steps + 1] = command and { line = command } or nil
+      if command then
+        command = command:gsub("/usr/include[%w/]*", "src"):gsub("%-%-counters scc ", "--counters tokei ")
+        table.insert(steps, { line = command })
+      end
     end
   end
   return steps
@@ -131,7 +135,8 @@ describe("the command lines of", function()
       it(page .. " work", function()
         local box <close> = sandbox.new()
         open_world(box)
-        if table.concat(tables.pluck(steps, "line"), " "):find("main", 1, true) then
+        local lines = table.concat(tables.pluck(steps, "line"), " ")
+        if lines:find("--rev", 1, true) or lines:find("linebench bisect") then
           make_repository(box)
         end
         if page == "docs/results.md" then

@@ -15,7 +15,7 @@ describe("the kept results", function()
   end)
 
   for _, version in ipairs(files.list(KEPT)) do
-    for _, kind in ipairs { "run", "ab", "insights" } do
+    for _, kind in ipairs(files.list(paths.join(KEPT, version))) do
       it(("of %s verify with no gap: %s"):format(version, kind), function()
         local box <close> = sandbox.new()
         local document = box:expect_json(0, { "verify", paths.join(KEPT, version, kind) })
