@@ -109,6 +109,9 @@ describe("a revision", function()
     result = attempt(box, 1, repo.path, "touch {binary}; echo a.c:1: oops >&2; exit 3", { "main" })
     says(result.stderr, "main does not build", "exited with 3", "a.c:1: oops", "build.log")
     says(attempt(box, 1, repo.path, ": {binary}", { "." }).stderr, "the working tree", "left no file")
+    local dry = { "compare", "{binary}", "--repo", repo.path, "--rev", "main", "--build", ": {binary}" }
+    table.insert(dry, "--dry-run")
+    says(box:expect(1, dry).stderr, "the whole log is kept only without --dry-run")
   end)
 end)
 

@@ -85,11 +85,13 @@ end
 
 ---@param reason string
 ---@param log_path string
+---@param is_kept boolean A dry run's log goes with its scratch folder.
 ---@return BuildFailure
-local function failure(reason, log_path)
+local function failure(reason, log_path, is_kept)
   local lines = text.lines(text.valid_utf8(files.read(log_path) or ""))
   local shown = table.move(lines, math.max(1, #lines - LOG_LINES + 1), #lines, 1, {})
-  table.insert(shown, "the whole log is " .. paths.for_display(log_path))
+  local whole = is_kept and "is " .. paths.for_display(log_path) or "is kept only without --dry-run"
+  table.insert(shown, "the whole log " .. whole)
   return { text = "does not build: the build line " .. reason, log = table.concat(shown, "\n") }
 end
 
@@ -158,7 +160,7 @@ function Builder:build(of, title)
     end
     self.cache:trim { entry, workshop }
     if reason then
-      return nil, failure(reason, log_path)
+      return nil, failure(reason, log_path, not self.context.settings.dry_run)
     end
   end
   -- A fresh copy for each: a file as the linker left it times slower, and paths of one length time alike.
