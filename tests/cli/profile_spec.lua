@@ -1,7 +1,9 @@
 local insights = require "tests.support.insights"
 local json = require "linebench.base.json"
+local namespace = require "tests.support.namespace"
 local sandbox = require "tests.support.sandbox"
 local says = require "tests.support.says"
+local sysfs = require "linebench.machine.sysfs"
 local toy = require "tests.support.toy"
 
 describe("the profile insight", function()
@@ -26,6 +28,19 @@ describe("the profile insight", function()
       text:gsub('"self_ms": ?' .. json.encode(second.self_ms):gsub("%.0$", ""), '"self_ms":9999')
     box:write(directory .. "/insights.json", altered)
     says(box:expect(1, { "verify", directory }).output, "planted_function has 9999")
+  end)
+
+  it("works for an ordinary user #host", function()
+    toy.require_perf(pending)
+    if tonumber(sysfs.read("/proc/sys/kernel/perf_event_paranoid")) ~= 2 then
+      pending("needs kernel.perf_event_paranoid=2, the kernel's default")
+    end
+    local box <close> = sandbox.new()
+    toy.tree(box, 20, 500000)
+    local program = toy.compile(box, { "-O0", "-fno-omit-frame-pointer" })
+    local flags = table.concat(toy.flags(box, pending, { program = program }), " ")
+    local line = '"$LINEBENCH" insights tree --extensions c --only profile --dry-run ' .. flags
+    says(namespace.as_user(box, {}, pending):shell(line).output, "count_lines", "in user space alone")
   end)
 
   it("says that perf is missing, and that a tree is too small", function()

@@ -189,10 +189,11 @@ function process.failure(execution)
 end
 
 ---@param event string By perf's name.
----@return host.EventReading reading From counting it in user space, over a short execution.
-function process.try_event(event)
-  local trial =
-    process.run { argv = { runtime.executable, "--version" }, events = { event }, events_user_only = true }
+---@param with_kernel? boolean Otherwise it is counted in user space alone.
+---@return host.EventReading reading From counting it over a short execution.
+function process.try_event(event, with_kernel)
+  local argv = { runtime.executable, "--version" }
+  local trial = process.run { argv = argv, events = { event }, events_user_only = not with_kernel }
   return trial and trial.events and trial.events[1] or { event = event }
 end
 

@@ -50,7 +50,10 @@ end
 ---@return Subject sampled The same in all else, so its `prepare` still runs.
 function perf.around(timed, path, rate_hz)
   local own = { "--freq", tostring(rate_hz), "--output", path, "--" }
-  local argv = tables.concat({ process.which("perf") }, RECORD, own, timed.argv)
+  -- Where the kernel may not be sampled, perf leaves its samples out but still asks for its stacks.
+  -- Newer kernels refuse that.
+  local scope = IS_DENIAL[process.try_event("page-faults", true).errno] and { "--user-callchains" } or {}
+  local argv = tables.concat({ process.which("perf") }, RECORD, scope, own, timed.argv)
   return tables.merge(timed, { argv = argv, is_held = false })
 end
 
