@@ -75,7 +75,7 @@ describe("a results folder", function()
 
   it("that is read-only is refused before any counter runs", function()
     local box <close> = sandbox.new()
-    local line = SMALL_DISK .. "mount -o remount,ro results && " .. run_line(box)
+    local line = SMALL_DISK .. "mount -o remount,bind,ro results && " .. run_line(box)
     local result = namespace.as_root(box, {}, pending):shell(line)
     assert.equal(2, result.status, result.output)
     says(result.stderr, "read-only", "--out")

@@ -352,7 +352,7 @@ describe("game run, before it measures,", function()
   end
 
   for cause, spoil in pairs {
-    ["read-only"] = "mount -o remount,ro results",
+    ["read-only"] = "mount -o remount,bind,ro results",
     ["No space left on device"] = "cat /dev/zero >results/filler 2>/dev/null",
   } do
     it("refuses a results folder that cannot be written, and keeps what is there: " .. cause, function()

@@ -76,10 +76,13 @@ describe("the shipped definitions", function()
       .. inner
       .. "]}}"
     local output = "{" .. rust .. ',"Total":{"code":7,"comments":1,"blanks":1,"reports":[]}}'
-    assert.same(
-      { files = 2, lines = 9, code = 7, comments = 1, buckets = { blanks = 1 } },
-      counts.read(shipped.counters.tokei, output)
-    )
+    local of_tokei_12 = changed(output, '"code":7,"comments":1', '"code":5,"comments":0')
+    for _, printed in ipairs { output, of_tokei_12 } do
+      assert.same(
+        { files = 2, lines = 9, code = 7, comments = 1, buckets = { blanks = 1 } },
+        counts.read(shipped.counters.tokei, printed)
+      )
+    end
     says(
       select(2, counts.read(shipped.counters.tokei, changed(output, '"code":7', '"code":8'))),
       "add up to 7 code"

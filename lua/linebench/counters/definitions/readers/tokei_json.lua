@@ -29,10 +29,12 @@ return {
     if not next(total) then
       return nil, "its JSON has no `Total`"
     end
+    local outer = { code = 0, comments = 0, blanks = 0 }
     for name, language in pairs(root) do
       if name ~= "Total" then
         files = files + #table_at(language, "reports")
         add(sums, language)
+        add(outer, language)
         for _, reports in pairs(table_at(language, "children")) do
           for _, report in ipairs(type(reports) == "table" and reports or {}) do
             add(sums, table_at(report, "stats"))
@@ -40,7 +42,11 @@ return {
         end
       end
     end
-    for _, bucket in ipairs(BUCKETS) do
+    -- tokei 12 leaves the embedded languages out of its `Total`.
+    local is_outer = outer.code == total.code
+      and outer.comments == total.comments
+      and outer.blanks == total.blanks
+    for _, bucket in ipairs(is_outer and {} or BUCKETS) do
       if sums[bucket] ~= total[bucket] then
         return nil,
           ("its languages add up to %d %s, but `Total` says %s"):format(sums[bucket], bucket, total[bucket])
