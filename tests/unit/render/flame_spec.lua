@@ -48,6 +48,12 @@ describe("a flame graph", function()
     assert.same(expected, boxes(blocks.flame { title = "t", stacks = stacks }))
   end)
 
+  it("labels a Go function without its import path", function()
+    local stacks = { { frames = { "example.org/a/v3/b.Sort[example.org/c.T]" }, value = 1 } }
+    local drawn = page(blocks.flame { title = "t", stacks = stacks })
+    says(drawn, 'data-path="example.org/a/v3/">b.Sort[example.org/c.T]</span>')
+  end)
+
   it("keeps a name as text, and bears no stacks or a very deep one", function()
     local drawn = page(blocks.flame { title = "t", stacks = { { frames = { '"><script>%s' }, value = 1 } } })
     says(drawn, ">&quot;&gt;&lt;script&gt;%s</span>")

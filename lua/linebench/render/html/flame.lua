@@ -11,8 +11,8 @@ local NARROWEST_SHARE = 0.001
 local DEEPEST = 200
 local WARM_COLOURS, STRENGTHS = 4, 3
 
-local BOX =
-  '<div style="width:%.2f%%"><span class="%s" tabindex="-1" title="%s" data-figures="%s">%s</span>%s</div>'
+local BOX = '<div style="width:%.2f%%"><span class="%s" tabindex="-1" title="%s" data-figures="%s"'
+  .. ' data-path="%s">%s</span>%s</div>'
 
 local function legend(entries)
   return ('<ul class="legend">%s</ul>'):format(markup.each(entries, function(entry)
@@ -77,7 +77,9 @@ return function(figure)
     -- Rounded down, or a full row would wrap.
     local width = math.floor(node.value / parent_value * 1e4) / 100
     figures = markup.escape(figures)
-    return BOX:format(width, class, name .. ": " .. figures, figures, name, callees)
+    -- Go's import path would fill every narrow box with the same letters, so it shows only on a zoom.
+    local path = name:match("^[%w-]+%.[%w._/-]*/") or ""
+    return BOX:format(width, class, name .. ": " .. figures, figures, path, name:sub(#path + 1), callees)
   end
 
   local boxes = ('<div class="flame">%s</div>'):format(draw(root, root.value, 0))

@@ -167,6 +167,7 @@ figure:has(> .flame) { margin: 10px 0; }
 }
 .flame span:hover { filter: brightness(1.1); }
 .flame span:focus { white-space: normal; font-weight: 650; outline: none; }
+.flame span:focus::before { content: attr(data-path); }
 .flame span:focus::after { content: ": " attr(data-figures); font-weight: 400; }
 .flame div:focus-within { width: 100% !important; }
 .flame div:has(> div:focus-within) > div:not(:focus-within) { display: none; }
