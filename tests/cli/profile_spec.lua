@@ -40,7 +40,10 @@ describe("the profile insight", function()
     local program = toy.compile(box, { "-O0", "-fno-omit-frame-pointer" })
     local flags = table.concat(toy.flags(box, pending, { program = program }), " ")
     local line = '"$LINEBENCH" insights tree --extensions c --only profile --dry-run ' .. flags
-    says(namespace.as_user(box, {}, pending):shell(line).output, "count_lines", "in user space alone")
+    local space = namespace.as_user(box, {}, pending)
+    -- perf samples only the cpus that are listed.
+    box:write("cpu/online", sysfs.read("/sys/devices/system/cpu/online") .. "\n")
+    says(space:shell(line).output, "count_lines", "in user space alone")
   end)
 
   it("says that perf is missing, and that a tree is too small", function()
