@@ -2,6 +2,7 @@
 ---copies of the definitions that the user added.
 local definitions = require "linebench.counters.definitions"
 local files = require "linebench.base.files"
+local key_of = require("linebench.base.options").key_of
 local paths = require "linebench.base.paths"
 local publishable = require "linebench.results.publishable"
 local tables = require "linebench.base.tables"
@@ -64,7 +65,7 @@ return function(context, session, instances, seed)
   end
   local added = {}
   local function supply(name, ...)
-    if typed.takes[name] and not typed.args[name:gsub("-", "_")] then
+    if typed.takes[name] and not typed.args[key_of { name = name }] then
       tables.extend(added, { "--" .. name, ... })
     end
   end

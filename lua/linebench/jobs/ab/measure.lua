@@ -2,6 +2,7 @@
 local changes = require "linebench.counters.work.changes"
 local contest = require "linebench.jobs.ab.contest"
 local errors = require "linebench.base.errors"
+local key_of = require("linebench.base.options").key_of
 local kind = require "linebench.jobs.ab.record"
 local page = require "linebench.jobs.report.page"
 local reservation = require "linebench.results.reservation"
@@ -73,7 +74,7 @@ local function rules_of(options)
     errors.refuse("ab needs a base and a candidate, as in --rev main --rev .")
   end
   for _, flag in ipairs(options.files and WHOLE_TREE_ONLY or {}) do
-    if options[flag:gsub("-", "_")] then
+    if options[key_of { name = flag }] then
       errors.refuse("--%s is for the whole tree, and does not go with --files; drop one", flag)
     end
   end

@@ -3,6 +3,7 @@ local ab = require "linebench.jobs.ab.measure"
 local commands = require "linebench.jobs.compare.commands"
 local compare = require "linebench.jobs.compare.measure"
 local errors = require "linebench.base.errors"
+local key_of = require("linebench.base.options").key_of
 local lineup = require "linebench.counters.instances.lineup"
 local recorded = require "linebench.counters.revisions.recorded"
 local tables = require "linebench.base.tables"
@@ -26,7 +27,7 @@ local FOR_COUNTERS =
 
 local function refuse_any(options, flags, words)
   for _, flag in ipairs(flags) do
-    local value = options[flag:gsub("-", "_")]
+    local value = options[key_of { name = flag }]
     if value and (type(value) ~= "table" or value[1]) then
       errors.refuse(words, flag)
     end
