@@ -127,12 +127,13 @@ end
 ---@param bytes string
 function files.append(path, bytes)
   local file, cause = io.open(path, "ab")
-  local written
   if file then
-    file:write(bytes)
-    written, cause = file:close()
+    -- A long write fails at once, and a short one only when the file is closed.
+    local _, write_cause = file:write(bytes)
+    local _, close_cause = file:close()
+    cause = write_cause or close_cause
   end
-  if not written then
+  if cause then
     files.fail_writing(path, cause)
   end
 end
