@@ -1208,7 +1208,7 @@ lb.files = {}
 ---@return string? message
 function lb.files.read(path, limit_bytes) end
 
----The file is whole afterwards, or as it was.
+---The file is whole afterwards, or as it was. A device such as /dev/stdout is written in place.
 ---@param path string
 ---@param bytes string
 function lb.files.write(path, bytes) end

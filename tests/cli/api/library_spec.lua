@@ -11,6 +11,14 @@ local function value(source)
   return (scripting.value(box, source))
 end
 
+describe("lb.files.write", function()
+  it("writes to a device in place", function()
+    local box <close> = sandbox.new()
+    box:write("s.lua", 'require("linebench").api(1).files.write("/dev/fd/1", "a page")')
+    assert.equal("a page", box:expect(0, { "script", "s.lua" }).stdout)
+  end)
+end)
+
 describe("a wrong argument", function()
   for call, complaint in pairs {
     ['lb.measure { commands = { { name = "a", argv = "ls" } } }'] = "lb.measure: `commands[1].argv` must",

@@ -22,6 +22,15 @@ local function info(path)
   return found and { kind = found.kind, size = found.size, modified_s = found.modified_s }
 end
 
+---Root would otherwise put a plain file in the place of /dev/stdout or /dev/null.
+local function write(path, bytes)
+  if tables.index_of({ "/dev", "/dev/fd" }, paths.parent(path)) then
+    files.append(path, bytes)
+  else
+    files.write(path, bytes)
+  end
+end
+
 local function scratch()
   return files.temporary_directory(paths.join(api.context:scratch(), "folder-")).path
 end
@@ -63,7 +72,7 @@ return {
       { PATH, { "limit_bytes", schema.integer_from(0), optional = true } },
       files.read
     ),
-    write = define("lb.files.write", { PATH, { "bytes", schema.string } }, files.write),
+    write = define("lb.files.write", { PATH, { "bytes", schema.string } }, write),
     keep_foreign = define("lb.files.keep_foreign", { PATH, { "signature", schema.string } }, keep_foreign),
     copy = define("lb.files.copy", FROM_TO, files.copy),
     remove = define("lb.files.remove", { PATH }, files.remove),
