@@ -1,7 +1,7 @@
 -- linebench script manual.lua TEMPLATE
 -- Prints the man page: the template, with the commands and flags that the program has now.
 local global_flags = require "linebench.cli.flags"
-local parser = require "linebench.cli.parser"
+local help = require "linebench.cli.help"
 local registry = require "linebench.base.registry"
 local runtime = require "host.runtime"
 local tables = require "linebench.base.tables"
@@ -28,8 +28,8 @@ end
 ---@param flag Flag
 local function flag_item(flag)
   local tag = (flag.short and bold("-" .. flag.short) .. ", " or "") .. bold("--" .. flag.name)
-  local help = (flag.help or "") .. (flag.repeats and " May be repeated." or "")
-  return (".TP\n%s%s\n%s"):format(tag, flag.value and " " .. italic(flag.value) or "", roff(help))
+  local said = (flag.help or "") .. (flag.repeats and " May be repeated." or "")
+  return (".TP\n%s%s\n%s"):format(tag, flag.value and " " .. italic(flag.value) or "", roff(said))
 end
 
 ---@param argument Argument
@@ -41,7 +41,7 @@ end
 local function command_section(leaf)
   local command = leaf.command
   local heading = {
-    (".SS %s"):format(roff(parser.synopsis("linebench " .. leaf.title, command))),
+    (".SS %s"):format(roff(help.synopsis("linebench " .. leaf.title, command))),
     roff(command.description or command.summary .. "."),
   }
   local items = tables.concat(
@@ -57,7 +57,7 @@ local page = template:read("a"):gsub("@([%u_]+)@", {
   DATE = os.date("!%Y-%m-%d", tonumber(os.getenv("SOURCE_DATE_EPOCH") or "")),
   VERSION = runtime.version,
   GLOBAL_FLAGS = table.concat(tables.map(global_flags, flag_item), "\n"),
-  COMMANDS = table.concat(tables.map(parser.leaves(registry.all("command")), command_section), "\n"),
+  COMMANDS = table.concat(tables.map(help.leaves(registry.all("command")), command_section), "\n"),
 })
 assert(io.stdout:write(page))
 assert(io.stdout:flush())

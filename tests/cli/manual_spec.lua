@@ -1,6 +1,6 @@
 -- The man page and the completions that the build writes, as their real readers see them.
 local embedded = require "host.embedded"
-local parser = require "linebench.cli.parser"
+local help = require "linebench.cli.help"
 local paths = require "linebench.base.paths"
 local process = require "linebench.base.process"
 local registry = require "linebench.base.registry"
@@ -29,7 +29,7 @@ describe("the man page", function()
     local checked = 0
     for _, name in ipairs(registry.names("command")) do
       local command, source = registry.get("command", name)
-      for _, leaf in ipairs(source == "built-in" and parser.leaves { command } or {}) do
+      for _, leaf in ipairs(source == "built-in" and help.leaves { command } or {}) do
         local _, start = page:find("\n   linebench " .. leaf.title:gsub("%p", "%%%0") .. "%s")
         local section = page:match("^(.-)\n ? ? ?%S", (assert(start, leaf.title)))
         for _, flag in ipairs(leaf.command.flags or {}) do

@@ -1,7 +1,7 @@
 -- Makes docs/reference.md from what the program declares.
 require "linebench.builtins"
 local files = require "linebench.base.files"
-local parser = require "linebench.cli.parser"
+local help = require "linebench.cli.help"
 local registry = require "linebench.base.registry"
 local sources = require "linebench.api.sources"
 local tables = require "linebench.base.tables"
@@ -61,9 +61,9 @@ local function limit(module, name, unit)
 end
 
 -- Help is plain text, in which Markdown would read these as marks.
-local function prose(help)
+local function prose(sentence)
   return (
-    ("`" .. help .. "`")
+    ("`" .. sentence .. "`")
       :gsub("`[^`]*`", function(plain)
         return (plain:gsub("[*<]", "\\%0"))
       end)
@@ -95,7 +95,7 @@ local function command_parts(leaf)
   tables.extend(rows, tables.map(command.flags or {}, flag_row))
   return {
     "### " .. leaf.title,
-    "    " .. parser.synopsis("linebench " .. leaf.title, command),
+    "    " .. help.synopsis("linebench " .. leaf.title, command),
     prose(command.description or command.summary:gsub("%.?$", ".", 1)),
     rows[1] and table_of({ "Argument or flag", "Meaning" }, rows) or nil,
   }
@@ -106,7 +106,7 @@ local function commands()
     local _, source = registry.get("command", command.name)
     return (source == "built-in" or tables.find_by(sources.bundled(), "path", source)) and command or nil
   end)
-  local leaves = parser.leaves(ours)
+  local leaves = help.leaves(ours)
   local index = tables.map(leaves, function(leaf)
     return { ("[`%s`](#%s)"):format(leaf.title, leaf.title:gsub(" ", "-")), prose(leaf.command.summary) }
   end)

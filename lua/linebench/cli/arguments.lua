@@ -2,8 +2,8 @@
 local errors = require "linebench.base.errors"
 local find_flag = require("linebench.cli.line").find_flag
 local global_flags = require "linebench.cli.flags"
+local help = require "linebench.cli.help"
 local options = require "linebench.base.options"
-local parser = require "linebench.cli.parser"
 local registry = require "linebench.base.registry"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
@@ -52,7 +52,7 @@ end
 ---@param own Flag[]
 local function refuse_flag(line, spelled, own)
   local reason = line.command and (line.command.refuses or {})[spelled:sub(3)]
-  local owners = tables.map(parser.leaves(registry.all("command")), function(leaf)
+  local owners = tables.map(help.leaves(registry.all("command")), function(leaf)
     return find_flag(leaf.command.flags, spelled) and leaf.title
   end)
   local nearest = text.nearest(spelled:gsub("^%-+", ""), tables.pluck(own, "name"))

@@ -6,8 +6,8 @@ local console = require "linebench.base.console"
 local context = require "linebench.base.context"
 local errors = require "linebench.base.errors"
 local files = require "linebench.base.files"
+local help = require "linebench.cli.help"
 local json = require "linebench.base.json"
-local parser = require "linebench.cli.parser"
 local paths = require "linebench.base.paths"
 local privilege = require "host.privilege"
 local read_line = require("linebench.cli.line").read
@@ -24,13 +24,13 @@ local dispatch = {}
 ---@return string
 local function help_for(line)
   if line.globals.help and line.unknown == "all" and not line.command then
-    return parser.everything()
+    return help.everything()
   end
   arguments.refuse_unknown_command(line)
   if not (line.command or line.globals.help) then
     arguments.of(line) -- Refuses a stray flag.
   end
-  return line.command and parser.for_command(line.title, line.command):get_help() or parser.overview()
+  return line.command and help.for_command(line.title, line.command):get_help() or help.overview()
 end
 
 ---A conf in the working directory could name code to run, so it is never read unasked.
@@ -99,9 +99,9 @@ local function execute(argv, line, screen)
   end
   local command = line.command
   if globals.help or not command or command.commands then
-    local help = help_for(line)
-    screen:line(help)
-    return { json = { help = help } }
+    local shown = help_for(line)
+    screen:line(shown)
+    return { json = { help = shown } }
   end
   ---@cast current Context
   local args = arguments.of(line)

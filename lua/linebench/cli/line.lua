@@ -1,8 +1,8 @@
 ---Reads a command line from left to right: the command that it names, its flags and its other words.
 ---Nothing is refused here, since `--help` and `--plugin` must be found even in a line that is wrong.
 local global_flags = require "linebench.cli.flags"
+local help = require "linebench.cli.help"
 local options = require "linebench.base.options"
-local parser = require "linebench.cli.parser"
 local registry = require "linebench.base.registry"
 local tables = require "linebench.base.tables"
 
@@ -42,7 +42,7 @@ local function flag_of(read, spelled)
     return flag
   end
   local command = read.command or { commands = registry.all("command") }
-  local leaves = command.commands and tables.pluck(parser.leaves(command.commands), "command") or { command }
+  local leaves = command.commands and tables.pluck(help.leaves(command.commands), "command") or { command }
   return tables.map(leaves, function(leaf)
     return line.find_flag(leaf.flags, spelled)
   end)[1]
@@ -111,7 +111,8 @@ end
 local function globals_of(words)
   local found = { plugin = {} } ---@type table<string, any>
   for _, word in ipairs(tables.having(words, "spelled")) do
-    local flag = line.find_flag(global_flags, word.spelled)
+    -- An empty path would stand for the working directory. It is refused once the plugins are loaded.
+    local flag = word.value ~= "" and line.find_flag(global_flags, word.spelled)
     if flag and flag.repeats then
       table.insert(found[flag.name], word.value)
     elseif flag then

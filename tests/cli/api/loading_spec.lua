@@ -40,6 +40,14 @@ describe("loading plugins", function()
     assert.same({}, own_plugins(box, 0, {}))
   end)
 
+  it("does not take an empty --plugin for the working directory", function()
+    local box <close> = sandbox.new()
+    box:write("a.lua", 'io.stderr:write("it ran")')
+    for _, words in ipairs { { "status", "--plugin", "" }, { "status", "--plugin=" } } do
+      assert.equal("linebench: `--plugin` needs a value: --plugin PATH\n", box:expect(2, words).stderr)
+    end
+  end)
+
   it("reads a file as editors save it", function()
     local box <close> = sandbox.new()
     box:write("é d/p.lua", "\239\187\191#!/usr/bin/env lua\r\n" .. command("p", '\r\nprint("é")  \r\n'))

@@ -2,7 +2,7 @@
 local arguments = require "linebench.cli.arguments"
 local extensions = require "linebench.counters.definitions.extensions"
 local given = require "linebench.counters.instances.given"
-local parser = require "linebench.cli.parser"
+local help = require "linebench.cli.help"
 local read_line = require("linebench.cli.line").read
 local registry = require "linebench.base.registry"
 local tables = require "linebench.base.tables"
@@ -19,7 +19,7 @@ local LINES = {
 
 return function()
   local words = { "--", "-h", "--json", "all" }
-  for _, leaf in ipairs(parser.leaves(registry.all("command"))) do
+  for _, leaf in ipairs(help.leaves(registry.all("command"))) do
     words[#words + 1] = leaf.title:gsub(" ", "\n")
     for _, flag in ipairs(leaf.command.flags or {}) do
       words[#words + 1] = "--" .. flag.name .. (flag.value and "\n1" or "")

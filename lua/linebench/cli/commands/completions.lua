@@ -1,5 +1,5 @@
 local errors = require "linebench.base.errors"
-local parser = require "linebench.cli.parser"
+local help = require "linebench.cli.help"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
 
@@ -15,7 +15,7 @@ return {
     if not tables.index_of(SHELLS, args.shell) then
       errors.refuse("there are no completions for `%s`; %s", args.shell, text.suggest(args.shell, SHELLS))
     end
-    local whole = parser.whole()
+    local whole = help.whole()
     local script = whole[("get_%s_complete"):format(args.shell)](whole)
     if not context.settings.json then
       context.console:output(script)

@@ -1,8 +1,8 @@
 local arguments = require "linebench.cli.arguments"
 local errors = require "linebench.base.errors"
 local global_flags = require "linebench.cli.flags"
+local help = require "linebench.cli.help"
 local options = require "linebench.base.options"
-local parser = require "linebench.cli.parser"
 local read_line = require("linebench.cli.line").read
 local script = require "linebench.api.script"
 local settings = require "linebench.cli.settings"
@@ -13,9 +13,7 @@ local settings = require "linebench.cli.settings"
 local function parse(title, usage, words, context)
   local line = read_line(words, title, usage)
   if line.globals.help then
-    context.console:line(
-      (parser.for_command(title, usage):get_help():gsub("%s*Flags of every command.*", ""))
-    )
+    context.console:line((help.for_command(title, usage):get_help():gsub("%s*Flags of every command.*", "")))
     return nil
   end
   local args = arguments.of(line)

@@ -4,7 +4,7 @@ local global_flags = require "linebench.cli.flags"
 local registry = require "linebench.base.registry"
 local tables = require "linebench.base.tables"
 
-local parser = {}
+local help = {}
 
 local SUMMARY = "A benchmark harness for line counters: the same tree, equal work, and the machine's state "
   .. "beside every number."
@@ -66,7 +66,7 @@ end
 ---@param title string Such as `linebench run`.
 ---@param command Command
 ---@return string synopsis The title with the command's arguments.
-function parser.synopsis(title, command)
+function help.synopsis(title, command)
   local parts = { title, command.commands and "COMMAND" or nil }
   for _, argument in ipairs(command.arguments or {}) do
     local shown = argument.name:upper() .. (argument.many and "..." or "")
@@ -78,13 +78,13 @@ end
 ---@param title string Such as `linebench run`.
 ---@param command Command
 ---@return table parser For that command alone.
-function parser.for_command(title, command)
-  local usage = ("Usage: %s [flags]"):format(parser.synopsis(title, command))
+function help.for_command(title, command)
+  local usage = ("Usage: %s [flags]"):format(help.synopsis(title, command))
   return add_global_flags(describe(argparse(title), command)):usage(usage)
 end
 
 ---@return table parser With every command.
-function parser.whole()
+function help.whole()
   local root = lay_out(argparse("linebench", SUMMARY)):usage("Usage: linebench COMMAND [flags]")
   for _, command in ipairs(registry.all("command")) do
     describe(root:command(command.name):summary(command.summary), command)
@@ -95,18 +95,18 @@ end
 ---@param commands Command[]
 ---@param prefix? string
 ---@return {title: string, command: Command}[] leaves The commands that can be run, subcommands included.
-function parser.leaves(commands, prefix)
+function help.leaves(commands, prefix)
   local leaves = {}
   for _, command in ipairs(commands) do
     local title = (prefix and prefix .. " " or "") .. command.name
     local own = { { title = title, command = command } }
-    tables.extend(leaves, command.commands and parser.leaves(command.commands, title) or own)
+    tables.extend(leaves, command.commands and help.leaves(command.commands, title) or own)
   end
   return leaves
 end
 
 ---@return string help The commands by what they are for, on one screen.
-function parser.overview()
+function help.overview()
   local lines, rest = { "Usage: linebench COMMAND [flags]" }, registry.all("command")
   local function list(commands)
     for _, command in ipairs(commands) do
@@ -134,10 +134,10 @@ function parser.overview()
 end
 
 ---@return string help The commands, then each one's flags.
-function parser.everything()
+function help.everything()
   local parts =
-    { parser.whole():get_help(), "", "Flags by command (`linebench COMMAND --help` explains them):" }
-  for _, leaf in ipairs(parser.leaves(registry.all("command"))) do
+    { help.whole():get_help(), "", "Flags by command (`linebench COMMAND --help` explains them):" }
+  for _, leaf in ipairs(help.leaves(registry.all("command"))) do
     local line = ("   %-14s"):format(leaf.title)
     for _, flag in ipairs(leaf.command.flags or {}) do
       if #line + #flag.name + 3 > 100 then
@@ -150,4 +150,4 @@ function parser.everything()
   return table.concat(parts, "\n")
 end
 
-return parser
+return help
