@@ -1,17 +1,14 @@
 #include <dirent.h>
-#include <string.h>
 
 #include "posix/descendants.h"
 #include "posix/proc_linux.h"
 
-/* -1 for a process that is gone. The line reads `pid (name) S parent`, and the name may hold anything. */
+/* -1 for a process that is gone. */
 static pid_t parent_of(pid_t pid) {
-  char text[256];
-  const char *name_end = read_proc_file(pid, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
-  return name_end ? (pid_t)strtol(name_end + strlen(") S "), NULL, 10) : -1;
+  char text[STAT_BYTES];
+  const char *fields = read_proc_file(pid, "stat", text, sizeof text) ? after_name(text) : NULL;
+  return fields ? (pid_t)field(fields, PARENT) : -1;
 }
-
-static int compare_pids(const void *a, const void *b) { return *(const pid_t *)a - *(const pid_t *)b; }
 
 /* /proc lists in ascending order. */
 static bool holds(const PidList *list, pid_t pid) {

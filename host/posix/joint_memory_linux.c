@@ -91,8 +91,6 @@ static int64_t add_up(JointMemory *joint, int64_t *doubt_bytes) {
   return anonymous + files;
 }
 
-static int compare_pids(const void *a, const void *b) { return *(const pid_t *)a - *(const pid_t *)b; }
-
 /* A fork under way has its pid but is not listed yet, so it takes two listings to be sure. */
 static void relist(JointMemory *joint) {
   long newest = newest_pid();

@@ -63,6 +63,8 @@ static inline double own_work_s(void) {
   return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
+static inline int compare_pids(const void *a, const void *b) { return *(const pid_t *)a - *(const pid_t *)b; }
+
 /* 0 at the end. */
 static inline pid_t next_thread(DIR *threads) {
   const struct dirent *entry = NULL;

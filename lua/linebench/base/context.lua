@@ -37,7 +37,7 @@ local context = {}
 ---@field settings Settings
 ---@field console Console
 ---@field plugins {name: string, source: string, sha256: string}[] The user's plugins that were loaded.
----@field catalog? Catalog Kept by `catalog.definitions` once read.
+---@field catalog? Catalog Kept by `counters.definitions` once read.
 ---@field keeps_nothing? boolean Results go to scratch, as under `--dry-run`, and nothing is said of them.
 ---@field package scratches table<string, Scratch> By the folder that each is in.
 ---@field typed? {words: string[], read: Word[], flags: Flag[], args: table} The command line.

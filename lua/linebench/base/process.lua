@@ -94,21 +94,36 @@ local function locate(request)
   return tables.merge(request, { argv = { found, table.unpack(request.argv, 2) } })
 end
 
----@param request host.Request `argv[1]` may be a name to find on PATH.
----@return host.Execution? execution However it ended; an interrupt raises.
----@return string? message Why it could not be started.
-function process.run(request)
+---@param start function The host's.
+---@param request host.Request
+---@return host.Execution? execution
+---@return string? message
+---@return host.Keeper? keeper
+local function execute(start, request)
   errors.stop_if_interrupted()
   local located, absence = locate(request)
   if not located then
     return nil, absence
   end
-  local execution, message = host.run(located)
-  errors.stop_if_interrupted(execution and execution.interrupted)
+  local execution, keeper_or_cause = start(located)
   if not execution then
-    return nil, ("could not be started: %s"):format(message)
+    errors.stop_if_interrupted()
+    return nil, ("could not be started: %s"):format(keeper_or_cause)
   end
-  return execution
+  local is_going_on, interruption = pcall(errors.stop_if_interrupted, execution.interrupted)
+  if not is_going_on then
+    local _ <close> = keeper_or_cause
+    error(interruption, 0)
+  end
+  return execution, nil, keeper_or_cause
+end
+
+---@param request host.Request `argv[1]` may be a name to find on PATH.
+---@return host.Execution? execution However it ended; an interrupt raises.
+---@return string? message Why it could not be started.
+function process.run(request)
+  local execution, message = execute(host.run, request)
+  return execution, message
 end
 
 ---Runs a program that may leave a server behind. It waits for the program alone.
@@ -117,20 +132,7 @@ end
 ---@return string? message Why it could not be started.
 ---@return host.Keeper? keeper Comes with every execution. `<close>` ends all that the program left.
 function process.start_lasting(request)
-  errors.stop_if_interrupted()
-  local located, absence = locate(request)
-  if not located then
-    return nil, absence
-  end
-  local execution, keeper = host.start_lasting(located)
-  if not execution then
-    return nil, ("could not be started: %s"):format(keeper)
-  end
-  if runtime.interrupted() then
-    local _ <close> = keeper
-    errors.stop_if_interrupted()
-  end
-  return execution, nil, keeper --[[@as host.Keeper]]
+  return execute(host.start_lasting, request)
 end
 
 ---@param requests host.Request[] Each has been run alone before.

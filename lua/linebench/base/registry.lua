@@ -1,4 +1,6 @@
 ---Everything that can be added to, by kind and name: the built-in entries and the plugins' alike.
+local tables = require "linebench.base.tables"
+
 local registry = {}
 
 ---@alias Kind
@@ -68,12 +70,7 @@ end
 ---@param kind Kind
 ---@return string[] names Sorted. Nothing is loaded.
 function registry.names(kind)
-  local names = {}
-  for name in pairs(slots[kind]) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return names
+  return tables.keys(slots[kind])
 end
 
 ---@param kind Kind

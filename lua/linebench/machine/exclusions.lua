@@ -14,12 +14,13 @@ local SERVICE_VARIABLES = {
   tmp = "%systemroot%/temp",
 }
 
-local MACHINE_VARIABLES = "allusersprofile commonprogramfiles commonprogramfiles(x86) programdata "
-  .. "programfiles programfiles(x86) programw6432 public systemdrive systemroot windir"
+local MACHINE_VARIABLES = text.word_set(
+  "allusersprofile commonprogramfiles commonprogramfiles(x86) programdata "
+    .. "programfiles programfiles(x86) programw6432 public systemdrive systemroot windir"
+)
 
 local function machine_variable(name)
-  local is_shared = (" " .. MACHINE_VARIABLES .. " "):find(" " .. name .. " ", 1, true)
-  return is_shared and os.getenv(name:upper()) or nil
+  return MACHINE_VARIABLES[name] and os.getenv(name:upper())
 end
 
 local function normalised(path)

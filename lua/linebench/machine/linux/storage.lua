@@ -7,8 +7,8 @@ local text = require "linebench.base.text"
 local linux_storage = {}
 
 local NETWORK_TYPES =
-  text.matches("nfs nfs4 cifs smb3 ceph afs lustre fuse.sshfs fuse.glusterfs fuse.rclone davfs", "%S+")
-local HOST_FOLDER_TYPES = text.matches("9p drvfs virtiofs vboxsf fuse.vmhgfs-fuse prl_fs fakeowner", "%S+")
+  text.word_set("nfs nfs4 cifs smb3 ceph afs lustre fuse.sshfs fuse.glusterfs fuse.rclone davfs")
+local HOST_FOLDER_TYPES = text.word_set("9p drvfs virtiofs vboxsf fuse.vmhgfs-fuse prl_fs fakeowner")
 
 local function unescape(field)
   return (field:gsub("\\(%d%d%d)", function(octal)
@@ -23,7 +23,7 @@ local function mount_of(path)
   for _, line in ipairs(text.lines(sysfs.read("/proc/self/mountinfo") or "")) do
     local number, place, type, source = line:match("^%d+ %d+ (%S+) %S+ (%S+) .- %- (%S+) (%S*)")
     -- The root can be listed after mounts that were moved into it.
-    if number and text.starts_with(paths.join(path, ""), paths.join(unescape(place), "")) then
+    if number and paths.within(path, unescape(place)) then
       local is_late_root = place == "/" and found and found.place ~= "/"
       found = is_late_root and found
         or { number = number, place = place, type = type, source = unescape(source) }
@@ -75,9 +75,7 @@ function linux_storage.describe(path)
     filesystem = mount.type .. " " .. mount.source,
     device = block and describe_disk(disk_under(block)),
     volume = block and uuid_of(block),
-    mount = tables.index_of(NETWORK_TYPES, mount.type) and "network"
-      or tables.index_of(HOST_FOLDER_TYPES, mount.type) and "host"
-      or nil,
+    mount = NETWORK_TYPES[mount.type] and "network" or HOST_FOLDER_TYPES[mount.type] and "host" or nil,
   }
 end
 
