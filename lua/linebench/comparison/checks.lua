@@ -59,7 +59,7 @@ local function check_stop(findings, record)
     end
   end
   local judgement = own.judgement or {}
-  local is_settled = judgement.answered or (judgement.cross_check or "agree") ~= "agree"
+  local is_settled = judgement.answered or verdict.is_doubted(judgement)
   local is_due = own.budget_spent or method.is_look_due(goal, pairs, fine ~= nil) and is_settled
   findings:check(TOPIC, is_due, "it stopped at %s pairs with no answer due and budget left", pairs)
 end

@@ -10,7 +10,7 @@ local fitting = {}
 local LEAST_ROUNDS = 4
 -- A warm-up is for a budget that holds this many rounds.
 local ROUNDS_WITH_WARMUP = 16
--- Below this a pair too many costs nobody anything, and gives at least a ratio.
+-- A quicker round is timed even when the budget is spent, since it costs little and gives a ratio.
 local SLOW_ROUND_S = 1
 local TOO_SHORT = "a budget of %g s is too short for a verdict: a pair takes about %s, and two are needed; "
   .. "give --budget %d or more"

@@ -111,7 +111,7 @@ local function judge(begun, rules, seen, varied, plan)
   own.voided = begun.shortcomings[1] and tables.unique(begun.shortcomings)
   if own.phase.instances[2] and not (own.voided or next(own.phase.failures)) then
     own.judgement = verdict.judge(record, own.budget_spent)
-    own.layouts = varied:finish(plan, verdict.finer_phase(record) or own.phase, rules)
+    own.layouts = varied:finish(plan, verdict.deciding_phase(record), rules)
   end
 end
 

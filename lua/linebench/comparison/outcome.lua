@@ -33,7 +33,7 @@ local FIELDS = {
 ---@return Outcome
 return function(context, result, kind)
   local record = result.record ---@type ComparisonRecord
-  local own, deciding = record.extended, verdict.finer_phase(record) or record.extended.phase
+  local own, deciding = record.extended, verdict.deciding_phase(record)
   local json = {
     status = result.status,
     gate = own.judgement and own.judgement.gate,

@@ -7,6 +7,7 @@ local markdown = require "linebench.render.markdown"
 local paths = require "linebench.base.paths"
 local publishable = require "linebench.results.publishable"
 local shell = require "linebench.base.shell"
+local subjects = require "linebench.comparison.commands.subjects"
 local system = require "linebench.base.system"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
@@ -31,15 +32,12 @@ end
 ---@return string[] paths Of all that it may name, with links resolved.
 local function named_in(value)
   if type(value) == "table" then
-    return tables.concat(table.unpack(tables.map(value, named_in)))
+    return tables.flatten(tables.map(value, named_in))
   elseif type(value) ~= "string" then
     return {}
   end
-  local words = tables.concat(
-    { value, value:match("=(.*)") },
-    (shell.split(value)),
-    text.matches(value, "[^%s'\"=<>|;&]+")
-  )
+  local words =
+    tables.concat({ value, value:match("=(.*)") }, (shell.split(value)), text.matches(value, subjects.WORD))
   return tables.map(words, function(word)
     return word ~= "" and system.real_path(paths.absolute(word)) or nil
   end)

@@ -81,10 +81,18 @@ local function table_of(record, candidate)
   return blocks.table(tables.concat({ "measure" }, numbers, { "verdict" }), rows)
 end
 
+---@param record Head
+---@return Fact
+function report.machine_fact(record)
+  local machine = record.machine
+  local threads = text.count(machine.logical_cores, "thread")
+  return { label = "machine", value = ("%s, %s, %s"):format(machine.cpu, threads, machine.os) }
+end
+
 ---@param record ComparisonRecord
 ---@return Fact[]
 local function method_facts(record, hides_candidates)
-  local own, fine, machine = record.extended, verdict.finer_phase(record), record.machine
+  local own, fine = record.extended, verdict.finer_phase(record)
   local candidates, limits =
     (hides_candidates or own.identical) and 0 or #record.settings.instances - 1,
     #tables.keys(gate.limits(own.goal))
@@ -112,10 +120,7 @@ local function method_facts(record, hides_candidates)
   local is_inferred =
     tables.having(tables.pluck((own.judgement or {}).candidates or {}, "wall"), "inferred")[1]
   return {
-    {
-      label = "machine",
-      value = ("%s, %s, %s"):format(machine.cpu, text.count(machine.logical_cores, "thread"), machine.os),
-    },
+    report.machine_fact(record),
     { label = "schedule", value = schedule },
     candidates > 0 and {
       label = "method",
@@ -137,7 +142,7 @@ local function doubts(record)
   if own.finer and own.finer.doubt then
     table.insert(found, ("--schedule %s may mislead here: %s"):format(own.finer.schedule, own.finer.doubt))
   end
-  if own.judgement and (own.judgement.cross_check or "agree") ~= "agree" then
+  if verdict.is_doubted(own.judgement) then
     table.insert(found, "the whole executions do not bear the figure out, so its interval takes in both")
   end
   return found

@@ -258,7 +258,7 @@ function sentences.more_s(record)
   if own.goal and own.goal.precision and (judgement.precision or 0) > own.goal.precision then
     factor = math.max(factor or 0, (judgement.precision / own.goal.precision) ^ 2)
   end
-  local last = table.remove(tables.concat((verdict.finer_phase(record) or own.phase).samples))
+  local last = table.remove(tables.concat(verdict.deciding_phase(record).samples))
   return factor and math.ceil((last.at_s + last.wall_s) * math.max(MARGIN * factor - 1, MARGIN - 1)), is_near
 end
 
@@ -304,7 +304,7 @@ local function gate_sentence(record)
   local cause, advice = precision.why_stopped {
     samples = tables.concat(own.phase.samples, (verdict.finer_phase(record) or {}).samples),
   }
-  if (judgement.cross_check or "agree") ~= "agree" then
+  if verdict.is_doubted(judgement) then
     cause, advice = "the whole executions do not bear the figure out", "Measure on a quieter machine."
   elseif is_negligible(judgement, limits) then
     cause, advice = "two copies of one program can differ as much", "Set a wider limit."
@@ -343,7 +343,7 @@ function sentences.outcome(record, hides_candidates)
   if goal.precision then
     table.insert(
       said,
-      precision.sentence(goal.precision, judgement.precision, verdict.finer_phase(record) or own.phase)
+      precision.sentence(goal.precision, judgement.precision, verdict.deciding_phase(record))
     )
   end
   local more_s, is_near = sentences.more_s(record)

@@ -7,13 +7,25 @@ local tables = require "linebench.base.tables"
 
 local verdict = {}
 
-local STATUSES = { fail = errors.FAILED, undecided = errors.INCONCLUSIVE }
+verdict.STATUSES = { fail = errors.FAILED, undecided = errors.INCONCLUSIVE, pass = errors.DONE }
 
 ---@param record ComparisonRecord
 ---@return Phase? finer The finer schedule's phase, if the verdict rests on it.
 function verdict.finer_phase(record)
   local own = record.extended.finer
   return own and not own.fallback and own.phase or nil
+end
+
+---@param record ComparisonRecord
+---@return Phase phase The one that the verdict rests on.
+function verdict.deciding_phase(record)
+  return verdict.finer_phase(record) or record.extended.phase
+end
+
+---@param judgement? Judgement
+---@return boolean is_doubted The whole executions do not bear its figure out.
+function verdict.is_doubted(judgement)
+  return ((judgement or {}).cross_check or "agree") ~= "agree"
 end
 
 ---@param own ComparisonExtended
@@ -55,7 +67,9 @@ end
 ---@return integer status
 function verdict.status(record)
   local own = record.extended
-  return next(own.phase.failures) and errors.FAILED or STATUSES[(own.judgement or {}).gate] or errors.DONE
+  return next(own.phase.failures) and errors.FAILED
+    or verdict.STATUSES[(own.judgement or {}).gate]
+    or errors.DONE
 end
 
 return verdict

@@ -70,7 +70,7 @@ end
 ---@param names string[]
 ---@return string phrase The first few.
 function recorded.some_of(names)
-  local shown = tables.map(table.move(names, 1, MOST_NAMED, 1, {}), text.one_line)
+  local shown = tables.map(tables.take(names, MOST_NAMED), text.one_line)
   return text.enumerate(
     tables.concat(shown, names[MOST_NAMED + 1] and { ("%d more"):format(#names - MOST_NAMED) })
   )

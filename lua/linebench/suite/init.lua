@@ -5,6 +5,7 @@ local files = require "linebench.base.files"
 local key_of = require("linebench.base.options").key_of
 local keys = require "linebench.suite.keys"
 local metrics = require "linebench.engine.metrics"
+local numbers = require "linebench.suite.numbers"
 local paths = require "linebench.base.paths"
 local shell = require "linebench.base.shell"
 local system = require "linebench.base.system"
@@ -295,7 +296,7 @@ function suite.lend(repository, name, args)
   chosen = chosen[1] and chosen or suite.choose(read.benchmarks, { name }, "bench")
   local options = chosen[1].options
   local limits = type(options.fail_above) == "table" and options.fail_above --[[@as table]] or { wall = 0 }
-  local is_printed = options.pattern or options.json or options.reader
+  local is_printed = numbers.is_printed(options)
   local lent = tables.merge(options, {
     build = read.build,
     repo = repository.directory,

@@ -75,6 +75,12 @@ local function printed_by(options, execution)
   return { { name = "", value = found[1], unit = options.unit, more_is_better = options.more_is_better } }
 end
 
+---@param options BenchmarkOptions
+---@return boolean is_printed The benchmark reads numbers from what its command prints.
+function numbers.is_printed(options)
+  return (options.pattern or options.json or options.reader) ~= nil
+end
+
 ---@class Reading Takes the numbers from a benchmark's executions.
 ---@field is_printed boolean
 ---@field seen table<string, PrintedNumber[]> By side: what its first execution printed.
@@ -89,7 +95,7 @@ Reading.__index = Reading
 ---@return Reading
 function numbers.reading(options)
   return setmetatable({
-    is_printed = (options.pattern or options.json or options.reader) ~= nil,
+    is_printed = numbers.is_printed(options),
     options = options,
     seen = {},
     sizes = {},

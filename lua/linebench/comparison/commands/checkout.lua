@@ -6,14 +6,14 @@ local paths = require "linebench.base.paths"
 local process = require "linebench.base.process"
 local program = require "linebench.revisions.program"
 local snapshot = require "linebench.revisions.snapshot"
+local subjects = require "linebench.comparison.commands.subjects"
 local system = require "linebench.base.system"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
 
 local checkout = {}
 
-local WORD = "[^%s'\"=<>|;&]+"
-local DATA = tables.set(text.matches("bin csv dat gz json jsonl log md rst tar tsv txt xml zip", "%S+"))
+local DATA = text.word_set "bin csv dat gz json jsonl log md rst tar tsv txt xml zip"
 local SEARCH_PATHS = { py = "PYTHONPATH", rb = "RUBYLIB", pm = "PERL5LIB", so = "LD_LIBRARY_PATH" }
 local UNTIMED = "so the change would not be timed"
 
@@ -27,7 +27,7 @@ end
 ---@param top? string The checkout's.
 ---@return string? advice The line, with `{dir}` before each word that names code in the checkout.
 function checkout.with_dir(line, top)
-  local changed = line:gsub(WORD, function(word)
+  local changed = line:gsub(subjects.WORD, function(word)
     local real = top and files.kind(word) == "file" and is_code(word) and system.real_path(word)
     local relative = real and paths.within(real, assert(top))
     return relative and "{dir}/" .. relative or nil
@@ -56,7 +56,7 @@ end
 local function inputs_of(line, top, build, is_identical)
   -- A script that is named is code after all, if nothing else differs and the revision is no interpreter.
   local takes_scripts = not is_identical or tables.find(build.loaded, program.is_machine_code)
-  local named = tables.map(text.matches(line, WORD), function(word)
+  local named = tables.map(text.matches(line, subjects.WORD), function(word)
     local real = system.real_path(word)
     if real and files.kind(real) == "directory" then
       return real

@@ -162,12 +162,6 @@ function commands.of(line, index, options, name)
 end
 
 ---@param options CommandOptions
----@return string[] lines Of all the steps.
-local function steps_of(options)
-  return tables.concat(options.setup, options.prepare, options.conclude, options.cleanup)
-end
-
----@param options CommandOptions
 ---@return string? line One that runs around every execution, and may touch what both sides use.
 local function shared_step(options)
   return tables.find(tables.concat(options.prepare, options.conclude), function(line)
@@ -179,7 +173,8 @@ end
 ---@param options CommandOptions
 ---@return string all Whatever may hold a placeholder.
 function commands.typed(lines, options)
-  return table.concat(tables.concat(lines, options.env, steps_of(options), { options.output }), " ")
+  local steps = tables.flatten(tables.values(options, commands.STEPS))
+  return table.concat(tables.concat(lines, options.env, steps, { options.output }), " ")
 end
 
 ---@param typed string

@@ -47,7 +47,7 @@ end
 ---@param command PlainCommand
 ---@return {word: string, path: string}[] named Whatever its words may name.
 function look.named(command)
-  return tables.map(text.matches(command.line, "[^%s'\"=<>|;&]+"), function(word)
+  return tables.map(text.matches(command.line, subjects.WORD), function(word)
     return { word = word, path = paths.absolute(subjects.fill(word, command.values)) }
   end)
 end

@@ -10,6 +10,9 @@ local text = require "linebench.base.text"
 
 local subjects = {}
 
+---A part of a command line that may name a file.
+subjects.WORD = "[^%s'\"=<>|;&]+"
+
 ---@class PlainCommand
 ---@field name string
 ---@field line string As typed, with its placeholders.

@@ -121,7 +121,7 @@ function layouts.vary(context, source, part, rules, seen)
   end)
   varied.files = relinker.open((seen.identical or not part.recheck) and {} or sides)
   if not source.builds then
-    local given = tables.concat(table.unpack(varied.programs))
+    local given = tables.flatten(varied.programs)
     local differ = tables.unique(given)[2]
       and tables.unique(tables.map(given, require("host.hash").sha256_file))[2]
     varied.obstacle = differ and { kind = "given", text = "they were not built here, with --rev" } or nil

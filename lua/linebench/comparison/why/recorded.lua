@@ -96,7 +96,7 @@ recorded.EXPLANATION = schema.table {
 ---@param explanations WhyExplanation[]
 ---@return ChangedFunction[] functions Of all the candidates.
 function recorded.functions(explanations)
-  return tables.concat(table.unpack(tables.pluck(explanations, "functions")))
+  return tables.flatten(tables.pluck(explanations, "functions"))
 end
 
 ---@param explanations WhyExplanation[]

@@ -125,9 +125,9 @@ function report.blocks(explanations, base)
       blocks.paragraph { text = "Nothing is clearly slower, so --why has nothing to explain.", tone = "dim" },
     }
   end
-  return tables.concat(table.unpack(tables.map(explanations or {}, function(found)
+  return tables.flatten(tables.map(explanations or {}, function(found)
     return describe(found, base)
-  end)))
+  end))
 end
 
 return report

@@ -23,9 +23,7 @@ local benchmark = {}
 local function limits_of(options, printed)
   local typed = options.fail_above
   local limits = type(typed) == "table" and tables.merge(typed)
-    or {
-      [options.metric or (options.pattern or options.json or options.reader) and "printed" or "wall"] = typed,
-    }
+    or { [options.metric or numbers.is_printed(options) and "printed" or "wall"] = typed }
   local limit = limits.printed
   limits.printed = nil
   for _, name in ipairs(printed) do

@@ -1,6 +1,5 @@
 ---The record of `gate`. It holds each benchmark's comparison whole, as `compare` or `ab` writes it.
 local checks = require "linebench.results.checks"
-local errors = require "linebench.base.errors"
 local gate = require "linebench.engine.gate"
 local head = require "linebench.results.head"
 local methods = require "linebench.engine.methods"
@@ -11,9 +10,9 @@ local rows = require "linebench.jobs.gate.rows"
 local schema = require "linebench.base.schema"
 local steps_of = require "linebench.comparison.steps"
 local tables = require "linebench.base.tables"
+local verdict = require "linebench.comparison.verdict"
 
 local string = schema.string
-local STATUSES = { fail = errors.FAILED, undecided = errors.INCONCLUSIVE, pass = errors.DONE }
 
 ---@class DescribedNumber
 ---@field metric string
@@ -101,7 +100,7 @@ return {
   check = check,
   blocks = report.blocks,
   status = function(record)
-    return STATUSES[record.gate]
+    return verdict.STATUSES[record.gate]
   end,
   files = function(record)
     return { { name = "gate.md", bytes = report.markdown(record) } }

@@ -1,5 +1,6 @@
 ---A suite's record for a reader: one table, the worst first, and one verdict.
 local blocks = require "linebench.render.blocks"
+local comparison_report = require "linebench.comparison.report"
 local format = require "linebench.render.format"
 local layouts = require "linebench.comparison.layouts.recorded"
 local load_checks = require "linebench.results.load"
@@ -109,7 +110,7 @@ local function notes_of(record, all)
   for _, entry in ipairs(record.benchmarks) do
     local timed = rows.timed(entry)
     local load = timed and tables.find_by(load_checks(timed), "state", "doubt")
-    local obstacle = timed and ((timed.extended --[[@as table]]).layouts or {}).obstacle
+    local obstacle = timed and layouts.obstacle(timed)
     local said = tables.concat(timed and timed.warnings, {
       entry.compare and (entry.compare.settings --[[@as table]]).work == "differs" and OTHER_WORK or nil,
     }, { load and "the machine was busy with other work" or nil }, {
@@ -138,7 +139,7 @@ end
 ---@param view View
 ---@return Block[]
 function report.blocks(record, view)
-  local all, machine = rows.of(record), record.machine
+  local all = rows.of(record)
   local mean, sides = rows.mean(all), record.extended.revisions or {}
   local made = tables.concat(
     { blocks.heading(table.concat(tables.reversed(tables.pluck(sides, "instance")), " against ")) },
@@ -156,10 +157,7 @@ function report.blocks(record, view)
   local facts = tables.map(sides, function(revision)
     return { label = revision.instance, value = revisions.describe(revision) }
   end)
-  table.insert(facts, {
-    label = "machine",
-    value = ("%s, %s, %s"):format(machine.cpu, text.count(machine.logical_cores, "thread"), machine.os),
-  })
+  table.insert(facts, comparison_report.machine_fact(record))
   table.insert(made, blocks.facts(facts))
   for _, note in ipairs(notes_of(record, all)) do
     table.insert(made, blocks.paragraph { text = "Note: " .. note, tone = "warn" })

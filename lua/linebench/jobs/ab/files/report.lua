@@ -17,7 +17,7 @@ local SMALL_BYTES = 64 << 10
 
 ---@return Metric
 local function metric_of(record)
-  local samples = tables.concat(table.unpack(tables.pluck(record.extended.phases, "samples")))
+  local samples = tables.flatten(tables.pluck(record.extended.phases, "samples"))
   local instructions = assert(metrics.named "instructions")
   return metrics.values(instructions, samples) and instructions or assert(metrics.named "cpu")
 end
