@@ -137,6 +137,14 @@ describe("gate", function()
     assert.same({ typo = "error" }, (gate(box, 1, "--only", "ty*", "--accept", "*")))
   end)
 
+  it("leaves the linker alone when layouts are off", function()
+    local box <close> = sandbox.stated()
+    project(box, benches("a"), { a = 0.1 }, { a = 0.1 }):write {
+      ["linebench.toml"] = (TOP .. benches("a")):gsub("sh %-n", "test ! -e {dir}/../links/tools && %0"),
+    }
+    assert.same({ a = "pass" }, (gate(box, 0, "--layouts", "off")))
+  end)
+
   it("asks why only of the benchmarks that failed", function()
     local box <close> = sandbox.stated()
     project(box, benches("a", "b"), { a = 0.1, b = 0.1 }, { a = 0.1, b = 0.15 })

@@ -78,8 +78,6 @@ find_base() {
   local parents depth=() advice="let actions/checkout keep its credentials, or give it fetch-depth: 0"
   base=${INPUT_BASE:-}
   if [[ -z $base && -n ${PULL_HEAD:-} ]]; then
-    [[ ${GITHUB_EVENT_NAME:-} != pull_request_target ]] ||
-      refuse "pull_request_target gives this job a token that can write; use pull_request"
     # The event's base may be older than the commit that the trial merge was made onto.
     mapfile -t parents < <(git cat-file commit HEAD | sed -n '/^$/q; s/^parent //p')
     if [[ ${parents[1]:-} == "$PULL_HEAD" ]]; then
@@ -155,6 +153,8 @@ gate() {
   local base words=() status=0 word undecided=${INPUT_UNDECIDED:-fail}
   local report=$RUNNER_TEMP/linebench.json comment=$RUNNER_TEMP/linebench-comment
   [[ $undecided == warn || $undecided == fail ]] || refuse "undecided must be warn or fail"
+  [[ ${GITHUB_EVENT_NAME:-} != pull_request_target ]] ||
+    refuse "pull_request_target gives this job a token that can write; use pull_request"
   trust_workspace
   find_base
   if [[ -z $base ]]; then

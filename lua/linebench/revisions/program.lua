@@ -31,7 +31,8 @@ local function without_labels(file)
   end
   local parts, at = {}, FILE_HEADER_BYTES
   for _, cut in ipairs(tables.sorted_by(cuts, "offset")) do
-    table.insert(parts, (file.bytes:sub(at + 1, cut.offset):gsub("\0", "")))
+    -- Only the zeros that follow a section are padding. Others may be part of a number.
+    table.insert(parts, file.bytes:sub(at + 1, cut.offset):match("^\0*(.*)"))
     table.insert(parts, cut.is_kept and file:content(cut) or "")
     at = math.max(at, cut.offset + cut.size)
   end

@@ -9,8 +9,10 @@ local LEFT_SHARE = 1 / 4
 local function without_pairs(changes)
   local remaining = {}
   for _, change in ipairs(changes) do
+    -- Of several steps of one size, the one that a commit says it reverts goes first, and then the newest.
+    local earlier = tables.reversed(remaining)
     local undone = change.size < 0
-      and tables.find(tables.reversed(remaining), function(rise)
+      and tables.find(tables.concat(tables.having(earlier, "revert"), earlier), function(rise)
         local tolerance = math.min(rise.size / 2, math.max(rise.size * LEFT_SHARE, rise.reach + change.reach))
         return math.abs(rise.size + change.size) <= tolerance
       end)

@@ -23,6 +23,8 @@ local REASONS = {
   passed_over = "the commits between these could not be compared",
   unconfirmed = "the commit that the search ended on was not confirmed against its parent; raise --budget",
   merge = "it came with a merge, whose branch could not be judged",
+  reverted = "a later commit says that it reverts this one, but the time was not seen to fall there; "
+    .. "search again, up to the commit before that revert",
   spread = "it is spread over many commits, each of which adds little",
 }
 
@@ -53,6 +55,7 @@ local REASONS = {
 ---@field commit? string
 ---@field parent? string
 ---@field trial? Trial The commit against its parent.
+---@field revert? string The first commit that says it reverts this one.
 ---@field range? string[] With the commit before it.
 ---@field kind? string Of its reason.
 ---@field reason? string
@@ -87,6 +90,12 @@ end
 ---@return Change[]
 local function left(range, change, why)
   return { tables.merge(change, { range = range, kind = why, reason = REASONS[why] }) }
+end
+
+---@param step Change
+---@return Change[] changes The step as a range, so that its commit is not blamed.
+local function left_at(step, why)
+  return left({ step.parent, step.commit }, { size = step.size, reach = step.reach }, why)
 end
 
 local function slice(line, first, last)
@@ -139,7 +148,7 @@ function Search:enter(branch, merge)
     end
     size = math.log(1 + added / trial.base_mean)
   end
-  return left({ merge.parent, merge.commit }, { size = merge.size, reach = merge.reach }, "merge")
+  return left_at(merge, "merge")
 end
 
 ---@param step Change That made it slower.
@@ -150,7 +159,7 @@ function Search:blame(step)
     local fork = ground.fork_point(step.parent, side)
     local branch = fork and ground.line(fork, side)
     if not branch then
-      return left({ step.parent, step.commit }, { size = step.size, reach = step.reach }, "merge")
+      return left_at(step, "merge")
     end
     local brought = branch[2] and self:enter(branch, step)
     if brought then
@@ -260,7 +269,17 @@ function search.run(ground, line)
     return assert(ending)
   end
   local changes = changes_in(ground, line, slowdown)
+  for _, change in ipairs(tables.having(changes, "commit")) do
+    change.revert = ground.reverts(change.commit, line[#line])[1]
+  end
   local culprits = lasting(changes, math.log(slowdown.high))
+  -- A step of its size before the revert would hide the fall, and be the real culprit.
+  for _, step in ipairs(tables.having(culprits, "revert")) do
+    if not tables.find_by(changes, "commit", step.revert) then
+      changes[tables.index_of(changes, step)] = left_at(step, "reverted")[1]
+      culprits = tables.without(culprits, { step })
+    end
+  end
   local found = {
     outcome = "culprit",
     slowdown = slowdown,

@@ -141,7 +141,9 @@ return function(context, args)
     end
     local reserved <close> =
       reservation.take(context, { no_prep = args.no_prep or privilege.started_as() == "user" })
-    local opened <close> = revisions.open(context, { repo = found.directory, build = read.build }, needs)
+    local is_plain = #tables.filter_by(tables.pluck(benchmarks, "options"), "layouts", "off") == #benchmarks
+    local building = { repo = found.directory, build = read.build, layouts = is_plain and "off" or nil }
+    local opened <close> = revisions.open(context, building, needs)
     local run = {
       reserved = reserved,
       quiet = quiet,

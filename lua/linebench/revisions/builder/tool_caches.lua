@@ -18,12 +18,23 @@ local function says(path, words)
   return (files.read(path, MARK_BYTES) or ""):find(words, 1, true) ~= nil
 end
 
+---A project may have a `cache/download` of its own, and all beside it would then outlast a build.
+---@param folder string
+---@return boolean
+local function holds_go_modules(folder)
+  local downloads = paths.join(folder, "cache", "download")
+  return files.kind(downloads) == "directory"
+    and files.find(downloads, function(path)
+      return path:find("[/\\]@v[/\\]")
+    end) ~= nil
+end
+
 ---@param folder string
 ---@return boolean is_cache Of Go, ccache or npm. Their entries are named after all that went into them.
 local function is_keyed_by_content(folder)
   return says(paths.join(folder, "README"), "cached build artifacts from the Go build system")
     or says(paths.join(folder, "CACHEDIR.TAG"), "ccache")
-    or files.kind(paths.join(folder, "cache", "download")) == "directory"
+    or holds_go_modules(folder)
     or paths.name(folder) == "_cacache"
 end
 

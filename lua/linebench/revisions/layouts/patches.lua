@@ -29,8 +29,10 @@ function patches.write(path, bytes)
   local file, cause = io.open(path, "wb")
   local is_written
   if file then
-    file:write(bytes)
+    -- A large write that fails leaves nothing in the buffer, so closing would not report it.
+    local _, write_cause = file:write(bytes)
     is_written, cause = file:close()
+    is_written, cause = is_written and not write_cause, write_cause or cause
   end
   if not is_written then
     require("linebench.base.files").fail_writing(path, cause)
