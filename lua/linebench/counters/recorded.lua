@@ -202,7 +202,11 @@ end
 ---@param name string
 ---@return RecordedInstance?
 function recorded.instance(record, name)
-  return record.instances[tables.index_of(recorded.names(record.instances), name)]
+  for _, instance in ipairs(record.instances) do
+    if instance.identity.instance == name then
+      return instance
+    end
+  end
 end
 
 ---@param record {instances: RecordedInstance[]}

@@ -1,6 +1,5 @@
 ---What a report is made of. A section describes blocks once; each renderer draws them its own way.
 local block_shapes = require "linebench.render.block_shapes"
-local secrets = require "linebench.base.secrets"
 local tables = require "linebench.base.tables"
 
 local blocks = {}
@@ -230,9 +229,9 @@ end
 
 ---@param list Block[]
 ---@param medium Medium
----@return Block[] shown Masked, since drawing would escape or split a secret.
+---@return Block[] shown
 function blocks.shown_in(list, medium)
-  return tables.filter(secrets.mask(list), function(block)
+  return tables.filter(list, function(block)
     return not block.media or tables.index_of(block.media, medium)
   end)
 end
@@ -272,9 +271,9 @@ end
 ---@param draw_span fun(span: Styled): string
 ---@return string joined
 function blocks.draw(inline, draw_span)
-  -- Nearly every cell of a long table is a single span.
-  if type(inline) == "string" or type(inline) == "table" and inline.text then
-    return draw_span(type(inline) == "string" and { text = inline } or inline --[[@as Styled]])
+  -- Most are a single span.
+  if type(inline) == "table" and inline.text then
+    return draw_span(inline --[[@as Styled]])
   end
   return table.concat(tables.map(blocks.spans(inline), draw_span))
 end

@@ -41,7 +41,7 @@ end
 
 ---@param inline Inline?
 local function draw_inline(inline)
-  return blocks.draw(inline, draw_span)
+  return type(inline) == "string" and escape(inline) or blocks.draw(inline, draw_span)
 end
 
 ---Keeps text at the start of a line from becoming a heading, a list or a code block.

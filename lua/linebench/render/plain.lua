@@ -4,6 +4,7 @@ local blocks = require "linebench.render.blocks"
 local figures = require "linebench.render.figures"
 local flame = require "linebench.render.flame"
 local numbers = require "linebench.base.numbers"
+local secrets = require "linebench.base.secrets"
 local stats = require "linebench.engine.stats"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
@@ -148,7 +149,8 @@ end
 ---@return Block[] restated Headings, paragraphs, lists, facts, tables and code, and what Markdown can keep.
 function plain.blocks(list, medium)
   local restated = {}
-  for _, block in ipairs(blocks.shown_in(list, medium)) do
+  -- Masked first, since drawing would escape or split a secret.
+  for _, block in ipairs(blocks.shown_in(secrets.mask(list), medium)) do
     tables.extend(restated, RESTATE[block.kind] and RESTATE[block.kind](block, medium) or { block })
   end
   return restated

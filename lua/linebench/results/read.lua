@@ -19,10 +19,14 @@ local UNKNOWN_METHOD = "was made by the method %s, version %d; open it with a ne
 ---@return string? message Names the file and the cause.
 ---@return string? cause The cause alone, the same on every machine.
 function read.record(kind, path)
-  path = files.kind(path) == "directory" and paths.join(path, kind .. ".json") or path
+  local found = files.kind(path)
+  if found == "directory" then
+    path = paths.join(path, kind .. ".json")
+    found = files.kind(path)
+  end
   ---@type string?, string?
   local source, message = nil, path .. " is not a file"
-  if files.kind(path) == "file" then
+  if found == "file" then
     source, message = files.read(path, json.LIMIT_BYTES)
   end
   if not source then

@@ -18,11 +18,14 @@ local store = {}
 ---@return string? kind Of the record that it holds.
 ---@return string? path
 function store.record_in(directory)
+  local prefix = paths.join(directory, "")
   -- Runs are by far the most, so they are looked for first.
-  for _, kind in ipairs(tables.concat({ "run" }, registry.names "record")) do
-    local path = paths.join(directory, kind .. ".json")
-    if files.kind(path) == "file" then
-      return kind, path
+  if files.kind(prefix .. "run.json") == "file" then
+    return "run", prefix .. "run.json"
+  end
+  for _, kind in ipairs(registry.names "record") do
+    if files.kind(prefix .. kind .. ".json") == "file" then
+      return kind, prefix .. kind .. ".json"
     end
   end
 end
@@ -74,10 +77,14 @@ local function visit(walk, directory, relative, real)
   if kind then
     table.insert(walk.found, { kind = kind, path = path, relative = relative .. kind .. ".json" })
   end
-  for _, name in ipairs((not kind or relative == "") and files.list(directory) or {}) do
-    local child = paths.join(directory, name)
+  if kind and relative ~= "" then
+    return
+  end
+  local prefix, real_prefix = paths.join(directory, ""), paths.join(real, "")
+  for _, name in ipairs(files.list(directory)) do
+    local child = prefix .. name
     local info = name ~= ".git" and system.lstat(child)
-    local resolved = info and info.kind == "directory" and paths.join(real, name)
+    local resolved = info and info.kind == "directory" and real_prefix .. name
       or info and info.kind == "link" and files.kind(child) == "directory" and system.real_path(child)
     if resolved then
       visit(walk, child, relative .. name .. "/", resolved)

@@ -48,31 +48,53 @@ end
 ---@param fields Field[]
 ---@param others? Shape
 local function table_test(fields, others)
-  local keys, field_tests, is_listed = {}, {}, {}
-  for index, field in ipairs(fields) do
-    keys[index], field_tests[index] = field[1], test_for(field[2])
-    is_listed[field[1]] = true
+  local strings, integers, numbers, rest, field_tests, by_key = {}, {}, {}, {}, {}, {}
+  local keys_by_shape = { [schema.string] = strings, [schema.integer] = integers, [schema.number] = numbers }
+  for _, field in ipairs(fields) do
+    table.insert(keys_by_shape[field[2]] or rest, field[1])
+    field_tests[field[1]], by_key[field[1]] = test_for(field[2]), field
+  end
+  local function holds(value, key)
+    local item, field = value[key], by_key[key]
+    if item ~= nil then
+      return field_tests[key](item)
+    elseif field.default ~= nil then
+      value[key] = field[2].read(field.default)
+      return true
+    end
+    return field.optional or field.nullable
   end
   return function(value)
     if type(value) ~= "table" or #value > 0 then
       return false
     end
-    for index = 1, #keys do
-      local item = value[keys[index]]
-      if item == nil then
-        local field = fields[index]
-        if field.default ~= nil then
-          value[keys[index]] = field[2].read(field.default)
-        elseif not (field.optional or field.nullable) then
-          return false
-        end
-      elseif not field_tests[index](item) then
+    -- Most fields are plain values that are in order, and a call for each would double the time.
+    for index = 1, #strings do
+      if type(value[strings[index]]) ~= "string" and not holds(value, strings[index]) then
+        return false
+      end
+    end
+    for index = 1, #integers do
+      local item = value[integers[index]]
+      if not (item and math_type(item) == "integer" or holds(value, integers[index])) then
+        return false
+      end
+    end
+    for index = 1, #numbers do
+      local item = value[numbers[index]]
+      local is_usual = type(item) == "number" and item < LARGEST and (item > SMALLEST or item == 0)
+      if not (is_usual or holds(value, numbers[index])) then
+        return false
+      end
+    end
+    for index = 1, #rest do
+      if not holds(value, rest[index]) then
         return false
       end
     end
     if others then
       for key, item in next, value do
-        if not (is_listed[key] or test_for(others)(item)) then
+        if not (by_key[key] or test_for(others)(item)) then
           return false
         end
       end

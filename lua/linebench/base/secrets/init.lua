@@ -131,6 +131,9 @@ end
 local function whole_value(words, index)
   local word, previous = words[index], words[index - 1]
   previous = type(previous) == "string" and previous or ""
+  if not (word:find("=", 1, true) or previous:find("--", 1, true)) then
+    return nil
+  end
   if previous:find("^%-%-%a[%w-]*$") and not word:find("^%-") and signs.is_secret(previous, word) then
     return word
   end
@@ -166,13 +169,23 @@ local function mask_text(source)
   return mask_echoes(replace_by_form(source, mask_for))
 end
 
+---Whether a key is a name of ours, in lower case. The same few come up in every block of a page.
+---@type table<string, boolean>
+local is_our_name = setmetatable({}, {
+  __index = function(known, key)
+    known[key] = key:find("^[%l_]+$") ~= nil
+    return known[key]
+  end,
+})
+
 ---@param holder table
 ---@param key any
 ---@param is_environment boolean
 ---@return string
 local function mask_member(holder, key, is_environment)
   local member = holder[key]
-  local is_variable = type(key) == "string" and (is_environment or key:find("^%u[%u%d_]*$"))
+  local is_variable = type(key) == "string"
+    and (is_environment or not is_our_name[key] and key:find("^%u[%u%d_]*$"))
   local value = is_variable and signs.is_secret(key:upper(), member) and member
     or math.type(key) == "integer" and whole_value(holder, key)
   if not value then
@@ -188,18 +201,18 @@ local function mask_table(holder, is_environment, seen)
     return seen[holder]
   end
   seen[holder] = holder
-  local changes = {}
+  local changes
   for key, member in next, holder do
     local masked = type(member) == "table" and mask_table(member, key == "env", seen)
       or type(member) == "string" and mask_member(holder, key, is_environment)
       or member
     -- A name of ours stays, whatever a variable holds.
-    local masked_key = type(key) == "string" and not key:find("^[%l_]+$") and mask_text(key) or key
+    local masked_key = type(key) == "string" and not is_our_name[key] and mask_text(key) or key
     if masked_key ~= key or (masked ~= member and type(member) ~= "number") then
-      changes[#changes + 1] = { key, masked_key, masked }
+      changes = tables.extend(changes or {}, { { key, masked_key, masked } })
     end
   end
-  if changes[1] then
+  if changes then
     local copy = tables.merge(holder)
     for _, change in ipairs(changes) do
       copy[change[1]] = nil

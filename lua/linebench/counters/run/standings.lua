@@ -38,16 +38,19 @@ local standings = {}
 ---@param instance? string
 ---@return Measurement?
 function standings.measurement(record, set, instance)
-  return tables.find(record.measurements, function(row)
-    return row.set == set and (not instance or row.instance == instance)
-  end)
+  local rows = record.measurements
+  for index = 1, #rows do
+    if rows[index].set == set and (not instance or rows[index].instance == instance) then
+      return rows[index]
+    end
+  end
 end
 
 ---@param record Record
 ---@param name string
 ---@return Phase?
 function standings.phase(record, name)
-  return tables.find_by(record.extended and record.extended.phases or {}, "name", name)
+  return record.extended and tables.find_by(record.extended.phases, "name", name)
 end
 
 ---@param standing Standing
@@ -94,7 +97,7 @@ local function standing_of(record, table_name, name)
     standing.counts = sorting.reported(standing.counts --[[@as CountsRow]], unreported)
   end
   if forward and not standing.unranked then
-    local result = tables.find_by(phase and phase.results or {}, "instance", name)
+    local result = phase and tables.find_by(phase.results, "instance", name)
     add_times(standing, forward, standings.measurement(record, table_name .. "-rev", name), result)
     if phase and tables.index_of(changed, phase.fastest) then
       standing.versus_fastest = nil

@@ -11,6 +11,10 @@ local run_list = {}
 local MOST_UNFOLDED = 20
 local COLUMNS = { "run", "corpus", "same work, fastest first", blocks.right("drift"), "equal work" }
 
+-- The Markdown page and the HTML one show the same lines.
+---@type table<RunSummary, Inline[]>
+local made = setmetatable({}, { __mode = "k" })
+
 ---@param row SummaryRow
 local function spell_row(row)
   if row.is_yardstick then
@@ -24,13 +28,15 @@ end
 
 ---@param run RunSummary
 local function line_of(run)
-  return {
-    { text = run.stamp, link = run.stored.relative },
-    run.corpus.name,
-    table.concat(tables.map(run.rows, spell_row), ", "),
-    format.percent(run.drift and run.drift - 1),
-    plain.MARKS[trust.equal_work(run.parity).state],
-  }
+  made[run] = made[run]
+    or {
+      { text = run.stamp, link = run.stored.relative },
+      run.corpus.name,
+      table.concat(tables.map(run.rows, spell_row), ", "),
+      format.percent(run.drift and run.drift - 1),
+      plain.MARKS[trust.equal_work(run.parity).state],
+    }
+  return made[run]
 end
 
 ---@param runs RunSummary[] The newest first.

@@ -3,6 +3,7 @@ local blocks = require "linebench.render.blocks"
 local markup = require "linebench.render.html.markup"
 local plain = require "linebench.render.plain"
 local rows = require "linebench.render.html.rows"
+local secrets = require "linebench.base.secrets"
 local svg = require "linebench.render.html.svg"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
@@ -50,7 +51,7 @@ local function text_of(span)
 end
 
 local function words_of(content)
-  return blocks.draw(content, text_of)
+  return type(content) == "string" and content or blocks.draw(content, text_of)
 end
 
 ---@type table<string, fun(block: any, drawing: Drawing): string>
@@ -125,7 +126,7 @@ local function cell(tag, column, content)
   local class = column.align == "right" and ' class="right"'
     or text.length(words_of(content)) > PROSE_WIDTH and ' class="prose"'
     or ""
-  return ("<%s%s>%s</%s>"):format(tag, class, inline(content), tag)
+  return "<" .. tag .. class .. ">" .. inline(content) .. "</" .. tag .. ">"
 end
 
 function DRAW.table(block)
@@ -168,7 +169,8 @@ end
 ---@return string page
 function html.render(list, options)
   local drawing = { palette = svg.palette(), anchors = {}, contents = {} }
-  local body = draw_all(list, drawing)
+  -- Masked first, since drawing would escape or split a secret.
+  local body = draw_all(secrets.mask(list), drawing)
   local summary = options.summary and ('<p class="dim">%s</p>'):format(inline(options.summary)) or ""
   local contents = drawing.contents[3]
       and ("<nav>%s</nav>"):format(

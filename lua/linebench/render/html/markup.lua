@@ -30,7 +30,7 @@ end
 ---@param inline Inline?
 ---@return string
 function markup.inline(inline)
-  return blocks.draw(inline, draw_span)
+  return type(inline) == "string" and markup.escape(inline) or blocks.draw(inline, draw_span)
 end
 
 ---@generic T
