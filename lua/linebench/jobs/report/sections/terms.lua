@@ -36,7 +36,7 @@ local TERMS = {
   {
     "within the noise",
     "The change cannot be told from the machine's own shift, which the control shows. Between interleaved "
-      .. "runs the paired ratio to the control decides, at 95%; otherwise one σ does.",
+      .. "runs the paired ratio to the control decides, at 95%; otherwise three σ do.",
   },
 }
 
