@@ -1,4 +1,6 @@
 ---How quantities are spelled in reports. What cannot be computed reads `n/a`, never inf or NaN.
+local text = require "linebench.base.text"
+
 local format = {}
 
 format.NOT_AVAILABLE = "n/a"
@@ -123,6 +125,14 @@ end
 ---@return string spelled Such as `2026-09-19 18:03 UTC`.
 function format.date(date)
   return (date:gsub("^([%d-]+)T(%d+:%d+):%d+Z$", "%1 %2 UTC"))
+end
+
+---@param words string
+---@param most integer Columns.
+---@return string line It ends in `…` if it was cut.
+function format.shortened(words, most)
+  local line = text.one_line(words)
+  return text.width(line) <= most and line or most > 2 and text.fit(line, most - 1) .. "…" or ""
 end
 
 return format

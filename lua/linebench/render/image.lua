@@ -1,11 +1,13 @@
 ---Lays one figure out as an SVG file. Its shapes are those of the page; what HTML wraps is placed here.
 local blocks = require "linebench.render.blocks"
 local flames = require "linebench.render.html.flame"
+local format = require "linebench.render.format"
 local markup = require "linebench.render.html.markup"
 local pictures = require "linebench.render.html.picture"
 local plots = require "linebench.render.html.plot"
 local rows = require "linebench.render.html.rows"
 local svg = require "linebench.render.html.svg"
+local svg_file = require "linebench.render.svg_file"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
 
@@ -18,30 +20,7 @@ local LEVELS_PX, TICKS_PX = 54, 16
 local CHARACTER_PX, LINE_PX, GAP_PX = 7, 19, 14
 local NOTHING = "Nothing to draw."
 
-local FILE = '<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %d %d" role="img">'
-  .. "<title>%s</title><style>%s</style>%s"
-  .. '<rect class="card" width="100%%" height="100%%" rx="8"/>\n%s\n</svg>\n'
-local OWN_STYLE = [[
-text { font-family: system-ui, "Segoe UI", Roboto, Arial, sans-serif; }
-text.title { font-size: 14px; font-weight: 600; fill: var(--ink); }
-text.end { text-anchor: end; }
-.card { fill: var(--card); stroke: var(--rule); }
-]]
 local FLAME_RULE = ".%s { fill: var(--%s); stroke: var(--card); }\n"
-
----Not every viewer knows CSS variables, so the page's colours are spelled out.
----@param rules string
-local function light_and_dark(rules)
-  local light, dark = {}, {}
-  for name, colour in require("linebench.render.html.style"):gmatch("%-%-(%w+): (#%x+)") do
-    light[name], dark[name] = light[name] or colour, colour
-  end
-  local variable = "var%(%-%-(%w+)%)"
-  return ("%s@media (prefers-color-scheme: dark) {\n%s}"):format(
-    rules:gsub(variable, light),
-    (rules:gsub(variable, dark))
-  )
-end
 
 ---@class Sheet Filled from the top.
 ---@field y_px integer
@@ -62,9 +41,7 @@ function Sheet:band(class, left_px, width_px, height_px, shapes)
 end
 
 local function cut(words, room_px)
-  local most = math.floor(room_px / CHARACTER_PX)
-  words = text.one_line(words)
-  return text.width(words) <= most and words or most > 2 and text.fit(words, most - 1) .. "…" or ""
+  return format.shortened(words, math.floor(room_px / CHARACTER_PX))
 end
 
 function Sheet:prose(class, words)
@@ -199,29 +176,20 @@ end
 image.KINDS = tables.keys(LAY_OUT)
 
 ---@param figure table A block of one of `image.KINDS`.
----@return string svg With no script and nothing to fetch; light or dark as the system is.
+---@return string svg
 function image.render(figure)
   local sheet = setmetatable({ y_px = GAP_PX, parts = {}, rules = {} }, Sheet)
   sheet:prose("title", figure.title)
   local remark = LAY_OUT[figure.kind](sheet, figure)
   sheet:prose("", table.concat(tables.pluck(blocks.spans(figure.note), "text")))
   sheet:prose("", remark)
-  local rules = require "linebench.render.html.shape_style"
-    .. OWN_STYLE
-    .. table.concat(tables.values(sheet.rules))
-  local height_px = sheet.y_px + GAP_PX
-  local file = FILE:format(
-    WIDTH_PX,
-    height_px,
-    WIDTH_PX,
-    height_px,
-    markup.escape(figure.title),
-    light_and_dark(rules),
-    svg.DEFINITIONS,
-    table.concat(sheet.parts, "\n")
-  )
-  -- XML forbids U+FFFE and U+FFFF, although they are valid UTF-8.
-  return (file:gsub("\239\191[\190\191]", "\u{FFFD}"))
+  return svg_file {
+    title = figure.title,
+    width_px = WIDTH_PX,
+    height_px = sheet.y_px + GAP_PX,
+    rules = require "linebench.render.html.shape_style" .. table.concat(tables.values(sheet.rules)),
+    shapes = svg.DEFINITIONS .. table.concat(sheet.parts, "\n"),
+  }
 end
 
 return image

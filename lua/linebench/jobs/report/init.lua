@@ -1,6 +1,7 @@
 ---`report`: writes the results page, or holds the one on disk against the records.
 local errors = require "linebench.base.errors"
 local files = require "linebench.base.files"
+local format = require "linebench.render.format"
 local line_changes = require "linebench.render.line_changes"
 local page = require "linebench.results.page"
 local paths = require "linebench.base.paths"
@@ -31,9 +32,8 @@ local LONGEST_SHOWN = 200
 ---@param lines NumberedLine[]
 local function print_lines(console, label, lines)
   for _, line in ipairs(tables.take(lines, MOST_SHOWN)) do
-    local shown = text.one_line(line.text)
-    local cut = text.width(shown) > LONGEST_SHOWN and text.fit(shown, LONGEST_SHOWN - 1) .. "…"
-    console:line({ text = ("   %s, line %d: "):format(label, line.number), tone = "dim" }, cut or shown)
+    local shown = format.shortened(line.text, LONGEST_SHOWN)
+    console:line({ text = ("   %s, line %d: "):format(label, line.number), tone = "dim" }, shown)
   end
   if #lines > MOST_SHOWN then
     console:line(("   %s: %s more; --json lists all"):format(label, text.grouped(#lines - MOST_SHOWN)))

@@ -1,6 +1,7 @@
----The answer as an SVG file. It brings its own background, since a README's theme need not be the system's.
-local escape = require("linebench.render.html.markup").escape
+---The answer as an SVG file: a bar for each counter on each tree.
 local format = require "linebench.render.format"
+local svg = require "linebench.render.html.svg"
+local svg_file = require "linebench.render.svg_file"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
 
@@ -14,40 +15,15 @@ local CHARACTER_PX = 8.5
 local RATIO_PX, TIME_PX, BARS_END_PX = 466, 408, 332
 local LONGEST_NAME, LONGEST_TITLE = 20, 44
 
-local FRAME = [[
-<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %d %d" role="img">
-<!-- Written by linebench from its records. -->
-<title>Time for the same work; shorter is faster</title>
-<style>
-svg { --card: #fff; --ink: #1a2029; --dim: #5a6472; --bar: #aab3c0; --best: #2268d1; }
-@media (prefers-color-scheme: dark) {
-  svg { --card: #171c24; --ink: #e4e8ee; --dim: #9aa5b4; --bar: #5d6979; --best: #6aa7ff; }
-}
-text { font: 14px system-ui, -apple-system, "Segoe UI", Roboto, Arial, sans-serif; fill: var(--ink); }
-.title { font-weight: 700; } .end { text-anchor: end; } .dim { fill: var(--dim); }
-.card { fill: var(--card); } .bar { fill: var(--bar); } .best { fill: var(--best); }
-</style>
-<rect class="card" width="100%%" height="100%%" fill="#fff"/>
-%s
-</svg>
+local TITLE = "Time for the same work; shorter is faster"
+local SIGNATURE = "<!-- Written by linebench from its records. -->"
+local RULES = [[
+text { font-size: 14px; fill: var(--ink); }
+.dim { fill: var(--dim); }
+.bar { fill: var(--c7); opacity: .55; }
+.best { fill: var(--c0); }
 ]]
 local BAR = '<rect class="%s" x="%d" y="%d" width="%.1f" height="14" rx="2" fill="#aab3c0"/>'
-
-local function shortened(words, longest)
-  -- XML allows neither of the last two code points of the first plane.
-  local line = text.one_line(words):gsub("\u{FFFE}", "\u{FFFD}"):gsub("\u{FFFF}", "\u{FFFD}")
-  if text.width(line) <= longest then
-    return line
-  end
-  repeat
-    line = line:sub(1, utf8.offset(line, -1) - 1)
-  until text.width(line) < longest
-  return line .. "…"
-end
-
-local function label(class, x, y, words)
-  return ('<text class="%s" x="%d" y="%d">%s</text>'):format(class, x, y, escape(words))
-end
 
 ---@param found Answer
 ---@return {title: string, rows: {name: string, ratio: number, mean_s: number?, shown: string?}[]}[]
@@ -71,28 +47,33 @@ end
 return function(found)
   local groups, widest, longest = groups_of(found), 0, 0
   for _, row in ipairs(tables.flatten(tables.pluck(groups, "rows"))) do
-    row.shown = shortened(row.name, LONGEST_NAME)
+    row.shown = format.shortened(row.name, LONGEST_NAME)
     widest, longest = math.max(widest, text.width(row.shown)), math.max(longest, row.ratio)
   end
   local start, y = MARGIN_PX + math.ceil(widest * CHARACTER_PX) + 10, 26
   local level = tables.filter_by(tables.pluck(found.counters, "mean"), "verdict", "unclear")
   local winner = #level == 1 and found.counters[1].name
-  local caption = groups[1] and "Time for the same work; shorter is faster" or "Nothing is ranked"
-  local drawn = { label("dim", MARGIN_PX, y, caption) }
+  local caption = groups[1] and TITLE or "Nothing is ranked"
+  local drawn = { SIGNATURE, svg.text("dim", MARGIN_PX, y, caption) }
   for _, group in ipairs(groups) do
     y = y + TITLE_PX
-    table.insert(drawn, label("title", MARGIN_PX, y, shortened(group.title, LONGEST_TITLE)))
+    table.insert(drawn, svg.text("title", MARGIN_PX, y, format.shortened(group.title, LONGEST_TITLE)))
     for _, row in ipairs(group.rows) do
       y = y + ROW_PX
       local class = row.name == winner and "best" or "bar"
       tables.extend(drawn, {
-        label("name", MARGIN_PX, y, row.shown),
+        svg.text("name", MARGIN_PX, y, row.shown),
         BAR:format(class, start, y - 12, math.max(row.ratio / longest * (BARS_END_PX - start), 1.5)),
-        label("end", RATIO_PX, y, format.factor(row.ratio) .. "x"),
-        row.mean_s and label("end dim", TIME_PX, y, format.seconds(row.mean_s)),
+        svg.text("end", RATIO_PX, y, format.factor(row.ratio) .. "x"),
+        row.mean_s and svg.text("end dim", TIME_PX, y, format.seconds(row.mean_s)),
       })
     end
   end
-  local height = y + MARGIN_PX + 2
-  return FRAME:format(WIDTH_PX, height, WIDTH_PX, height, table.concat(drawn, "\n"))
+  return svg_file {
+    title = TITLE,
+    width_px = WIDTH_PX,
+    height_px = y + MARGIN_PX + 2,
+    rules = RULES,
+    shapes = table.concat(drawn, "\n"),
+  }
 end
