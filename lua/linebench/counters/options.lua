@@ -74,7 +74,7 @@ flags.extensions = options.list(
 flags.INSTANCES = {
   options.list(
     "counters",
-    "The instances to measure, in this order. By default, all that have a binary and are not " .. "skipped."
+    "The instances to measure, in this order. By default, all that have a binary and are not skipped."
   ),
   repeated(
     "given",
@@ -93,7 +93,7 @@ flags.INSTANCES = {
   repeated(
     "args",
     "NAME=TEXT",
-    "More arguments for an instance, or for `all`. They follow the target, and are split at " .. "spaces.",
+    "More arguments for an instance, or for `all`. They follow the target, and are split at spaces.",
     ARGUMENTS
   ),
   repeated("env", "NAME=VAR=VALUE", "Set a variable for an instance.", VARIABLES),

@@ -21,8 +21,7 @@ local MOST_NAMED = 5
 ---@param setup Setup
 ---@param instance Instance
 ---@param reference Reference
----@return DifferenceGroup[]
----@return boolean has_lines
+---@return Differences
 local function differences_of(setup, instance, reference)
   local work = setup:work("t1")
   setup.context.console:status(("asking %s for its files"):format(instance.name))
@@ -37,10 +36,7 @@ local function differences_of(setup, instance, reference)
   ---@cast told Listing
   runtime.release_memory()
   local by_path = explain.by_path(tables.merge(reference, { directory = work.directory }), told.files)
-  local has_lines = not tables.index_of(told.unreported, "lines")
-  local compared = has_lines and by_path or explain.with_census_lines(reference, by_path)
-  return explain.compare(reference, compared, (instance.counter.explain or {})["ignore-files"] or {}).groups,
-    has_lines
+  return explain.of_counter(reference, instance.counter, by_path, told.unreported)
 end
 
 ---@param setup Setup
@@ -50,9 +46,9 @@ end
 local function deviations(setup, reference)
   local by_path, line_counters = {}, 0
   for _, instance in ipairs(setup.counters) do
-    local groups, has_lines = differences_of(setup, instance, reference)
-    line_counters = line_counters + (has_lines and 1 or 0)
-    for _, group in ipairs(groups) do
+    local found = differences_of(setup, instance, reference)
+    line_counters = line_counters + (found.lines and 1 or 0)
+    for _, group in ipairs(found.groups) do
       for _, file in ipairs(group.files) do
         local deviation =
           { instance = instance.name, change = group.change, cause = group.cause, lines = file.lines }

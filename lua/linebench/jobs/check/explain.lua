@@ -37,10 +37,8 @@ local function explain_instance(setup, instance, reference, listed)
   runtime.release_memory()
   local by_path = explain.by_path(reference, told.files)
   table.insert(listed, { instance = instance.name, by_path = by_path, unreported = told.unreported })
-  local has_lines = not tables.index_of(told.unreported, "lines")
-  local compared = has_lines and by_path or explain.with_census_lines(reference, by_path)
-  local found = explain.compare(reference, compared, (instance.counter.explain or {})["ignore-files"] or {})
-  found.files, found.lines = #told.files, has_lines and found.lines or nil
+  local found = explain.of_counter(reference, instance.counter, by_path, told.unreported)
+  found.files = #told.files
   return found
 end
 

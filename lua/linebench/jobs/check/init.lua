@@ -69,7 +69,7 @@ end
 ---@param setup Setup
 ---@param captured Captured
 ---@param explained? Explanation
----@return TrustCheck
+---@return Check
 local function equal_work(setup, captured, explained)
   local judged, unreported = captured.parity, setup.noted.unreported
   local found = trust.equal_work(judged, unreported)
@@ -93,7 +93,7 @@ end
 ---@param captured Captured
 ---@param options CheckOptions
 ---@param explained? Explanation
----@return TrustCheck[]
+---@return Check[]
 local function judge(setup, captured, options, explained)
   local checks = {
     equal_work(setup, captured, not options.strict and explained or nil),

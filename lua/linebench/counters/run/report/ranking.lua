@@ -11,7 +11,7 @@ local ranking = {}
 
 local APART = "* sorts the lines far from how the others do: see Code, comments and blanks."
 
-ranking.VERDICT_WORDS = { faster = "faster", slower = "slower", unclear = "no clear difference" }
+local VERDICT_WORDS = { faster = "faster", slower = "slower", unclear = "no clear difference" }
 
 local ROUNDING = 0.005
 
@@ -37,11 +37,7 @@ local function paired_verdict(row)
   then
     return "none: spikes decide the mean"
   elseif comparison and comparison.low and comparison.high then
-    return ("%.2f to %.2f, %s"):format(
-      comparison.low,
-      comparison.high,
-      ranking.VERDICT_WORDS[comparison.verdict]
-    )
+    return ("%.2f to %.2f, %s"):format(comparison.low, comparison.high, VERDICT_WORDS[comparison.verdict])
   end
   return comparison and ("not available: %s"):format(comparison.reason)
 end

@@ -18,7 +18,7 @@ local function is_paired(record)
 end
 
 ---@param record Record
----@return TrustCheck
+---@return Check
 local function drift(record)
   local ratio, control = standings.drift(record), record.settings.control
   local bare = tables.find_by(tables.filter_by(record.counts, "set", "t2"), "instance", control)
@@ -125,7 +125,7 @@ end
 
 ---@param record Record
 ---@param split Split
----@return TrustCheck?
+---@return Check?
 local function check_split(record, split)
   local rows = {}
   for _, table_name in ipairs { "t1", "t2" } do
@@ -151,7 +151,7 @@ local function check_split(record, split)
 end
 
 ---@param record Record
----@return TrustCheck[]
+---@return Check[]
 return function(record)
   return tables.concat(
     { drift(record) },

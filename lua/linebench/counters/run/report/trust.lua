@@ -8,8 +8,6 @@ local text = require "linebench.base.text"
 
 local trust = {}
 
----@alias TrustCheck Check
-
 local IS_ANSWER = { yes = true, no = true }
 
 local function check(label, state, pattern, ...)
@@ -18,7 +16,7 @@ end
 
 ---@param parity Parity?
 ---@param unreported? table<string, string[]>
----@return TrustCheck
+---@return Check
 function trust.equal_work(parity, unreported)
   if not parity then
     return check("equal work", "unknown", "not judged")
@@ -56,7 +54,7 @@ function trust.equal_work(parity, unreported)
 end
 
 ---@param corpus RecordedCorpus
----@return TrustCheck
+---@return Check
 function trust.corpus(corpus)
   local at = corpus.head and "at " .. format.short_hash(corpus.head)
   if not corpus.pinned then
@@ -75,7 +73,7 @@ end
 
 ---@param defender Defender
 ---@param unequal? string
----@return TrustCheck? check Nil where there is no Defender.
+---@return Check? check Nil where there is no Defender.
 function trust.antivirus(defender, unequal)
   if unequal then
     return check("antivirus", "bad", "unequal exclusions: %s", unequal)
@@ -101,7 +99,7 @@ end
 
 ---One check for each warning, with the phases that gave it.
 ---@param record Record
----@return TrustCheck[]
+---@return Check[]
 local function warnings(record)
   local phases, sentences = {}, {}
   for _, warning in ipairs(record.hyperfine_warnings) do
@@ -118,7 +116,7 @@ local function warnings(record)
 end
 
 ---@param record Record
----@return TrustCheck[]
+---@return Check[]
 function trust.checks(record)
   local checks, extended = steadiness(record), record.extended
   local function add(found)

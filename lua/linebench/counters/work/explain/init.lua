@@ -76,18 +76,6 @@ function explain.by_path(reference, counts)
   return counted
 end
 
----Of a counter that reports no total of lines, only the choice of files is held against the census.
----@param reference Reference
----@param by_path table<string, FileCount>
----@return table<string, FileCount>
-function explain.with_census_lines(reference, by_path)
-  local filled = {}
-  for path, count in pairs(by_path) do
-    filled[path] = { path = path, lines = reference.lines_of[path] or count.lines }
-  end
-  return filled
-end
-
 ---cloc writes such names into its JSON unescaped, and tokei aborts on one that is not UTF-8.
 ---@param reference Reference
 ---@param failure Failure Of `listing.ask`.
@@ -160,6 +148,26 @@ function explain.compare(reference, counted, ignore_files)
     unexplained = unexplained,
     groups = tables.values(groups),
   }
+end
+
+---Of a counter that reports no total of lines, only the choice of files is held against the census.
+---@param reference Reference
+---@param counter Counter
+---@param by_path table<string, FileCount> From `explain.by_path`.
+---@param unreported string[]
+---@return Differences
+function explain.of_counter(reference, counter, by_path, unreported)
+  local ignore_files = (counter.explain or {})["ignore-files"] or {}
+  if not tables.index_of(unreported, "lines") then
+    return explain.compare(reference, by_path, ignore_files)
+  end
+  local filled = {}
+  for path, count in pairs(by_path) do
+    filled[path] = { path = path, lines = reference.lines_of[path] or count.lines }
+  end
+  local found = explain.compare(reference, filled, ignore_files)
+  found.lines = nil
+  return found
 end
 
 local HARMLESS = { link = true, empty = true }
