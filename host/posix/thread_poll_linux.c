@@ -6,7 +6,10 @@
 #include "runtime.h"
 
 static const double SHORTEST_STEP_S = 0.001, LONGEST_STEP_S = 0.008, LOOKS_PER_AGE = 64;
-static const double REST_PER_WORK = 20;
+/* A short program would get too few looks, so they may cost more at first. */
+static const double REST_PER_WORK = 20, EARLY_REST_PER_WORK = 4, EARLY_S = 0.016;
+/* Or rounding would turn a step of one millisecond into two. */
+static const double ROUNDING_MS = 0.001;
 
 typedef struct {
   int living, ready;
@@ -48,26 +51,35 @@ ThreadPoll thread_poll_start(pid_t spawner, const CpuSet *cpus) {
   for (int cpu = 0; cpu < PROCESS_MAX_CPUS; cpu++) poll.cores += (cpus ? cpus : &allowed)->has[cpu];
   /* Or on a busy machine we would get a core, and so look, mostly when the program gives one up. */
   ask_for_short_slices(true);
-  poll.started_s = poll.looked_s = runtime_clock_s();
-  poll.due_s = poll.started_s + SHORTEST_STEP_S;
+  poll.started_s = runtime_clock_s();
+  /* Looks at fixed moments would always see a brief wait in one build, and never in another. The clock's
+     nanoseconds serve as dice. */
+  poll.due_s = poll.started_s + SHORTEST_STEP_S * fmod(poll.started_s * 1e6, 1);
+  poll.looked_s = poll.due_s - SHORTEST_STEP_S;
   return poll;
 }
 
 int thread_poll_step(ThreadPoll *poll, Readiness *readiness) {
   if (!poll->cores) return -1;
-  readiness->is_known = true;
   double now_s = runtime_clock_s();
+  /* poll() counts whole milliseconds, so the first look is waited for here. */
+  if (!readiness->is_known && now_s < poll->due_s) {
+    nanosleep(&(struct timespec){.tv_nsec = (long)((poll->due_s - now_s) * 1e9)}, NULL);
+    now_s = runtime_clock_s();
+  }
+  readiness->is_known = true;
   if (now_s >= poll->due_s) {
     double work_before_s = own_work_s(), stretch_s = now_s - poll->looked_s;
     Count count = count_all(poll);
     readiness->ready_s += stretch_s * count.ready;
     if (count.ready) readiness->active_s += stretch_s;
     if (count.living && !count.ready) readiness->waiting_s += stretch_s;
-    double step_s = fmin(fmax((now_s - poll->started_s) / LOOKS_PER_AGE, SHORTEST_STEP_S), LONGEST_STEP_S);
+    double age_s = now_s - poll->started_s, work_s = own_work_s() - work_before_s;
+    double step_s = fmin(fmax(age_s / LOOKS_PER_AGE, SHORTEST_STEP_S), LONGEST_STEP_S);
     poll->looked_s = now_s;
-    poll->due_s = now_s + fmax(step_s, REST_PER_WORK * (own_work_s() - work_before_s));
+    poll->due_s = now_s + fmax(step_s, (age_s < EARLY_S ? EARLY_REST_PER_WORK : REST_PER_WORK) * work_s);
   }
-  return (int)ceil((poll->due_s - now_s) * 1e3);
+  return (int)ceil((poll->due_s - now_s) * 1e3 - ROUNDING_MS);
 }
 
 void thread_poll_finish(ThreadPoll *poll) {

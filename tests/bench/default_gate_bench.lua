@@ -4,12 +4,14 @@
 local files = require "linebench.base.files"
 local paths = require "linebench.base.paths"
 local process = require "linebench.base.process"
+local runtime = require "host.runtime"
 local tables = require "linebench.base.tables"
 local support = dofile("tests/bench/support.lua")
 
 local TOKEI = assert(process.which("tokei"), "tokei is not on PATH")
 local TRIALS = math.tointeger(tonumber(arg[2] or "")) or 20
 io.stdout:setvbuf("line")
+local SMALL_FOLDER = "/usr/include/linux/netfilter"
 local GATE = { "--fail-above=3%", "--budget=30" }
 local scratch <close> = files.temporary_directory(support.program("scratch-"))
 
@@ -32,8 +34,19 @@ end
 local function count_words(label, trial)
   local counts, ratios = { pass = 0, fail = 0, undecided = 0 }, {}
   for index = 1, TRIALS do
+    local started_s = runtime.clock()
     local document = trial()
-    counts[document.gate], ratios[index] = counts[document.gate] + 1, document.candidates[1].wall.ratio
+    local wall = document.candidates[1].wall
+    support.figure(
+      ("  %d: %s in %.0f s"):format(index, document.gate, runtime.clock() - started_s),
+      "%.3f (%.3f to %.3f), %d pairs, %s",
+      wall.ratio,
+      wall.low or 0,
+      wall.high or math.huge,
+      wall.pairs,
+      wall.schedule
+    )
+    counts[document.gate], ratios[index] = counts[document.gate] + 1, wall.ratio
   end
   local words = "%d pass, %d fail, %d undecided; median %.3f"
   support.figure(label, words, counts.pass, counts.fail, counts.undecided, support.median(ratios))
@@ -50,7 +63,7 @@ function parts.equal()
     },
     {
       "10 ms",
-      support.tree_taking(0.009, TOKEI, "/usr/include/linux/netfilter", paths.join(scratch.path, "small")),
+      support.tree_taking(0.009, TOKEI, SMALL_FOLDER, paths.join(scratch.path, "small")),
     },
   }
   local _ <close> = support.neighbour()
@@ -90,11 +103,16 @@ end
 
 function parts.alarms()
   local different = 0
+  local tree = support.tree_taking(0.02, TOKEI, SMALL_FOLDER, paths.join(scratch.path, "medium"))
   for _, is_busy in ipairs { false, true } do
     local _ <close> = is_busy and support.neighbour()
     for _ = 1, 5 * TRIALS do
-      different = different
-        + (tokei_twice("/usr/include/linux", {}).candidates[1].wall.verdict == "unclear" and 0 or 1)
+      local wall = tokei_twice(tree, {}).candidates[1].wall
+      if wall.verdict ~= "unclear" then
+        different = different + 1
+        local label = ("  %s, by %s"):format(is_busy and "busy" or "idle", wall.schedule)
+        support.figure(label, "%.3f (%.3f to %.3f)", wall.ratio, wall.low, wall.high)
+      end
     end
   end
   support.at_most(

@@ -1,4 +1,5 @@
 ---What `verify` checks in any comparison: the samples give its verdict, and they ended when due.
+local gate = require "linebench.engine.gate"
 local layouts = require "linebench.comparison.layouts.recorded"
 local methods = require "linebench.engine.methods"
 local schedules = require "linebench.engine.schedules"
@@ -59,7 +60,7 @@ local function check_stop(findings, record)
     end
   end
   local judgement = own.judgement or {}
-  local is_settled = judgement.answered or verdict.is_doubted(judgement)
+  local is_settled = judgement.answered or gate.is_doubted(judgement)
   local is_due = own.budget_spent or method.is_look_due(goal, pairs, fine ~= nil) and is_settled
   findings:check(TOPIC, is_due, "it stopped at %s pairs with no answer due and budget left", pairs)
 end

@@ -142,7 +142,7 @@ local function doubts(record)
   if own.finer and own.finer.doubt then
     table.insert(found, ("--schedule %s may mislead here: %s"):format(own.finer.schedule, own.finer.doubt))
   end
-  if verdict.is_doubted(own.judgement) then
+  if gate.is_doubted(own.judgement) then
     table.insert(found, "the whole executions do not bear the figure out, so its interval takes in both")
   end
   return found

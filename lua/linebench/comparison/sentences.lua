@@ -304,7 +304,7 @@ local function gate_sentence(record)
   local cause, advice = precision.why_stopped {
     samples = tables.concat(own.phase.samples, (verdict.finer_phase(record) or {}).samples),
   }
-  if verdict.is_doubted(judgement) then
+  if gate.is_doubted(judgement) then
     cause, advice = "the whole executions do not bear the figure out", "Measure on a quieter machine."
   elseif is_negligible(judgement, limits) then
     cause, advice = "two copies of one program can differ as much", "Set a wider limit."

@@ -22,12 +22,6 @@ function verdict.deciding_phase(record)
   return verdict.finer_phase(record) or record.extended.phase
 end
 
----@param judgement? Judgement
----@return boolean is_doubted The whole executions do not bear its figure out.
-function verdict.is_doubted(judgement)
-  return ((judgement or {}).cross_check or "agree") ~= "agree"
-end
-
 ---@param own ComparisonExtended
 ---@return Judgement
 local function of_identical(own)

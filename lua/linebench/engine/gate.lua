@@ -58,6 +58,12 @@ function gate.word(comparison, limit)
   return comparison.low > 1 + limit and "fail" or comparison.high < 1 + limit and "pass" or "undecided"
 end
 
+---@param judgement? Judgement
+---@return boolean is_doubted The whole executions do not bear its figure out.
+function gate.is_doubted(judgement)
+  return ((judgement or {}).cross_check or "agree") ~= "agree"
+end
+
 ---@param words string[]
 ---@param order? string[] The gate's words by default.
 ---@return any worst

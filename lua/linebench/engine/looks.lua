@@ -7,6 +7,8 @@ local paired = require "linebench.engine.paired"
 local looks = {}
 
 local ERROR = 1 - paired.CONFIDENCE
+-- Beyond this share the error is spent so many times more slowly, which leaves a quarter of it.
+local THRIFTY_FROM, THRIFT = 0.7, 6
 
 ---@class Ladder The looks after the first.
 ---@field start integer In pairs.
@@ -50,11 +52,15 @@ end
 ---@param pairs integer
 ---@param is_last boolean No look can follow.
 ---@param ladder? Ladder
+---@param keeps_some? boolean A quarter is kept for the last look, however many came before it.
 ---@return number error The chance that this look's interval misses.
-function looks.error_at(first, pairs, is_last, ladder)
+function looks.error_at(first, pairs, is_last, ladder, keeps_some)
   ladder = ladder or USUAL
-  return ERROR
-    * ((is_last and 1 or spent_by(pairs, ladder)) - spent_by(neighbours(first, pairs, ladder), ladder))
+  local function share_by(count)
+    local share = spent_by(count, ladder)
+    return keeps_some and math.min(share, THRIFTY_FROM + (share - THRIFTY_FROM) / THRIFT) or share
+  end
+  return ERROR * ((is_last and 1 or share_by(pairs)) - share_by((neighbours(first, pairs, ladder))))
 end
 
 return looks

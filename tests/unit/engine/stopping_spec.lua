@@ -49,11 +49,14 @@ describe("the looks of a gate", function()
 
   it("spend exactly 5% between them, wherever the budget ends", function()
     for _, last in ipairs { 3, 12, 13, 25, 199, 200, 5000 } do
-      local spent = looks.error_at(12, last, true)
-      for pairs = 1, last - 1 do
-        spent = spent + (looks.is_due(12, pairs) and looks.error_at(12, pairs, false) or 0)
+      for _, keeps_some in ipairs { false, true } do
+        local spent = looks.error_at(12, last, true, nil, keeps_some)
+        assert(not keeps_some or spent >= 0.05 / 4, spent)
+        for pairs = 1, last - 1 do
+          spent = spent + (looks.is_due(12, pairs) and looks.error_at(12, pairs, false, nil, keeps_some) or 0)
+        end
+        assert.near(0.05, spent, 1e-12)
       end
-      assert.near(0.05, spent, 1e-12)
     end
   end)
 end)

@@ -25,7 +25,7 @@ local function gate(base, other, is_busy, options)
       peak_bytes = 1,
       exit_code = 0,
       threads = is_seen and own.threads or nil,
-      waiting_s = is_seen and own.waiting_s or nil,
+      waiting_s = is_seen and own.waiting_s + (own.wavering_s and own.wavering_s * random() or 0) or nil,
     }
   end
   local rules =
@@ -34,7 +34,7 @@ local function gate(base, other, is_busy, options)
     comparison.plan({ { name = "a", executor = executor }, { name = "b", executor = executor } }, rules)
   local sampling = sampler.run(plan)
   local judgement = pacer:judge(sampling, pacer.is_budget_spent, not pacer.fallback and sampling.finer or nil)
-  return judgement.gate, judgement.candidates[1], pacer
+  return judgement.gate, judgement.candidates[1], pacer, sampling
 end
 
 local TWO = { threads = 2 }
@@ -68,6 +68,20 @@ describe("a gate on wall time, on a busy machine,", function()
     local word, found = gate(TWO, {}, true, { schedule = "interleaved", fail_above = 0.3 })
     assert.equal("fail", word)
     assert(found.whole.wall.high < 1.3)
+  end)
+
+  it("gives the pairs to whichever is noisier, the CPU time in turns or the waiting", function()
+    for wavering_s, shares in pairs { [0] = { 0.14, 0.25 }, [0.02] = { 0.7, 0.8 } } do
+      local program = { threads = 2, wavering_s = wavering_s }
+      local sampling = select(4, gate(program, program, true, { precision = 1e-6, budget = 100 }))
+      local whole = sampling.runs / (sampling.runs + sampling.finer.runs)
+      assert(shares[1] < whole and whole < shares[2], whole)
+    end
+  end)
+
+  it("takes no turns when each thread works for about one", function()
+    local program = { threads = 2, cpu_s = 0.02 }
+    assert.equal("short", select(3, gate(program, program, true)).fallback.kind)
   end)
 
   it("shares a core for a command that is too short for turns", function()

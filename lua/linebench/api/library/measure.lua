@@ -2,6 +2,7 @@
 local api = require "linebench.api"
 local checked = require "linebench.api.checked"
 local comparison = require "linebench.comparison"
+local gate = require "linebench.engine.gate"
 local methods = require "linebench.engine.methods"
 local metrics = require "linebench.engine.metrics"
 local paired = require "linebench.engine.paired"
@@ -159,7 +160,7 @@ function library.result_of(options, plan, sampling)
   local fine = pacer and not pacer.fallback and sampling.finer or nil
   local judgement = pacer and pacer:judge(sampling, true, fine)
   local reached = options.precision and (judgement and judgement.precision or precision_of(sampling))
-  if judgement and (judgement.cross_check or "agree") ~= "agree" then
+  if gate.is_doubted(judgement) then
     api.context.console:error(("warning: the whole executions do not bear `%s` out"):format(options.schedule))
   end
   return {

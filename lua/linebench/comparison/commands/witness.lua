@@ -130,7 +130,7 @@ function Witness:pass_on_failure(index)
     )
   elseif self.is_strict then
     errors.fail("%s %s", command.name, taken.failure.text)
-  elseif taken.execution and not taken.execution.timed_out then
+  elseif taken.execution then
     self.subjects[index].executor = function()
       return taken.execution
     end

@@ -31,6 +31,7 @@ local FINER_LOOKS = { start = 9, growth = 1.5, halfway = 30 }
 ---@field estimate Estimator
 ---@field compare? Estimator Outside a judgement, if that differs.
 ---@field weigh? Weighing In place of `judging.weigh`.
+---@field keeps_error_for_last? boolean
 ---@field word fun(comparison: Comparison, limit: number): GateWord
 
 ---@param fine Comparison
@@ -124,7 +125,8 @@ local function judge(rule, entries, goal, is_last, finer)
   -- Stopping on an interval's width alone does not favour an answer, so only the gate pays for its looks.
   local allowed = goal
     and gates > 0
-    and looks.error_at(goal.first_look, count, is_last, finer and FINER_LOOKS) / (gates * (goal.among or 1))
+    and looks.error_at(goal.first_look, count, is_last, finer and FINER_LOOKS, rule.keeps_error_for_last)
+      / (gates * (goal.among or 1))
   local usual, strict = 1 - ERROR / (#entries - 1), 1 - (allowed or ERROR) / (#entries - 1)
   local candidates, checks, leading = {}, {}, {}
   local may_go_on = goal and goal.budget_s and not is_last

@@ -94,6 +94,8 @@ return judging.method {
   version = 3,
   weigh = weigh,
   estimate = estimate,
+  -- Or a quick command would use it up on earlier looks, and be judged hardest when most is known.
+  keeps_error_for_last = true,
   word = function(comparison, limit)
     local word = gate.word(comparison, limit)
     return word == "fail" and comparison.negligible and "undecided" or word

@@ -18,6 +18,8 @@ local MOST_TOGETHER = 16
 -- A few turns.
 local LEAST_CPU_S = 0.015
 local MOST_OF_MEMORY = 0.8
+-- Enough to tell how noisy a schedule is.
+local NOISE_ROUNDS = 100
 
 ---@param name string
 ---@param count integer Of subjects.
@@ -62,6 +64,44 @@ function finer.needs_every_core(sampling, judged)
   end) ~= nil
 end
 
+---@param taken Taken
+---@param names string[] The base first.
+---@param values_of fun(samples: Sample[]): number[]
+---@return number deviation Of the rounds' log ratios, for the noisiest candidate.
+local function noise_of(taken, names, values_of)
+  local base, most = nil, 0
+  for _, name in ipairs(names) do
+    local values, logs = values_of(table.move(taken.by_name[name], 1, NOISE_ROUNDS, 1, {})), {}
+    base = base or values
+    for round, value in ipairs(values) do
+      logs[round] = math.log(value / base[round])
+    end
+    most = math.max(most, stats.stddev(logs))
+  end
+  return most
+end
+
+---Turns give the CPU time, but only whole executions show the threads and the waiting. The interval of
+---wall time is narrowest when each schedule gets pairs in proportion to its noise.
+---@param sampling Sampling With pairs of both.
+---@param names string[] The base first.
+---@return number ratio The noise of the first over that of the second.
+function finer.noise_over_whole(sampling, names)
+  local function cpu_of(samples)
+    return assert(metrics.values(assert(metrics.named "cpu"), samples))
+  end
+  for _, samples in pairs(sampling.by_name) do
+    if not unloaded.can_infer(table.move(samples, 1, NOISE_ROUNDS, 1, {})) then
+      return math.huge
+    end
+  end
+  local cpu_s = stats.mean(cpu_of(table.move(sampling.by_name[names[1]], 1, NOISE_ROUNDS, 1, {})))
+  local whole = noise_of(sampling, names, function(samples)
+    return unloaded.times(samples, cpu_s)
+  end)
+  return whole > 0 and noise_of(assert(sampling.finer), names, cpu_of) / whole or math.huge
+end
+
 ---@param sampling Sampling With some whole pairs.
 ---@param schedule string
 ---@return Failure? obstacle
@@ -70,7 +110,12 @@ function finer.obstacle(sampling, schedule)
   for _, name in ipairs(tables.keys(sampling.by_name)) do
     local first = table.move(sampling.by_name[name], 1, 6, 1, {})
     local cpu_s = metrics.values(assert(metrics.named "cpu"), first)
-    if cpu_s and not schedules.get(schedule).overlaps and stats.summarise(cpu_s).median < LEAST_CPU_S then
+    local threads = unloaded.is_parallel(first) and stats.mean(tables.pluck(first, "threads")) or 1
+    if
+      cpu_s
+      and not schedules.get(schedule).overlaps
+      and stats.summarise(cpu_s).median / threads < LEAST_CPU_S
+    then
       return {
         kind = "short",
         text = ("%s works for under %.0f ms, which is too short"):format(name, LEAST_CPU_S * 1e3),

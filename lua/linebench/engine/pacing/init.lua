@@ -10,8 +10,8 @@ local pacing = {}
 
 -- The whole pairs that a finer schedule is held against: some first, then one for every so many of its own.
 local FIRST_WHOLE, FINER_PER_WHOLE = 3, 6
--- In turns the threads and the waiting cannot be seen, so wall time needs more whole pairs.
-local TURNS_PER_WHOLE = 2
+-- Turns get at least so many pairs for each whole one.
+local LEAST_PER_WHOLE = 1 / 3
 -- Slow commands make do with two at first, or the finer schedule would get little of the budget.
 local FIRST_SHARE = 0.15
 local LEAST_FINER, FIRST_FINER_LOOK = 2, 6
@@ -162,7 +162,7 @@ end
 function Pacer:look(sampling, is_last)
   local judgement, rules = self:judge(sampling, is_last, sampling.finer), self.rules
   local is_patient = sampling.runs < PATIENCE and self.meter:allows(sampling)
-  local is_doubted = (judgement.cross_check or "agree") ~= "agree"
+  local is_doubted = gate.is_doubted(judgement)
   if is_doubted and is_patient then
     return "whole"
   elseif is_doubted and sampling.runs < PATIENCE then
@@ -196,7 +196,10 @@ function Pacer:next_finer(sampling, fine)
   local least = (rules.is_runs_named or not goal.budget_s) and rules.runs or LEAST_FINER
   local spoken, per_whole = assert(schedules.get(fine.schedule).metrics), FINER_PER_WHOLE
   if sampling.samples[1].threads and tables.index_of(gate.judged(goal), "wall") then
-    spoken, per_whole = { "wall", "cpu" }, fine.samples[1].threads and FINER_PER_WHOLE or TURNS_PER_WHOLE
+    spoken = { "wall", "cpu" }
+    if not fine.samples[1].threads then
+      per_whole = math.min(math.max(finer.noise_over_whole(sampling, self.names), LEAST_PER_WHOLE), per_whole)
+    end
   end
   local is_even = rules.is_runs_named and sampling.runs < least
     or tables.without(gate.judged(goal), spoken)[1] and next(gate.limits(goal))

@@ -13,7 +13,6 @@ local stats = require "linebench.engine.stats"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
 local unloaded = require "linebench.engine.judging.unloaded"
-local verdict = require "linebench.comparison.verdict"
 
 local trials = {}
 
@@ -136,7 +135,7 @@ function Trials:measure(source, asked)
         .. table.concat(tables.pluck(sentences.outcome(record), "text"), " "),
     }
   end
-  local candidate, is_doubted = judgement.candidates[1], verdict.is_doubted(judgement)
+  local candidate, is_doubted = judgement.candidates[1], gate.is_doubted(judgement)
   local found = is_doubted and candidate.whole[asked.metric] or candidate[asked.metric]
   local samples = phase.samples_of(record.extended.phase, source.names[1])
   -- The times of two trials are held against each other, and the load may differ between them.
