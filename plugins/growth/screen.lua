@@ -182,6 +182,23 @@ function Screen:suspect(one, bytes)
   end
 end
 
+---A part costs no more than its batch at the small size, so the large size alone often settles it.
+---@package
+---@param small growth.Reading The whole batch's.
+---@return growth.Trial
+function Screen:first_trial(part, bytes, small)
+  local trial = {}
+  if small.is_cut or small.failure then
+    self:measure(trial, part, bytes)
+    return trial
+  end
+  trial.small, trial.large = small, self:read(part, bytes, STEEP * small.net_s + 8 * self.runner.least_s)
+  if not suspicion_of(trial) and trial.large.net_s >= 2 * trial.large.least_s then
+    trial.small = self:read(part, bytes // STEP, trial.large.net_s + 4 * self.runner.least_s, small)
+  end
+  return trial
+end
+
 ---@package
 ---@return growth.Family?
 function Screen:halve(families, first, bytes, budget_s)
@@ -189,8 +206,10 @@ function Screen:halve(families, first, bytes, budget_s)
   local found = lb.halve {
     parts = { families },
     measure = function(part)
-      trials[part] = trials[part] or {}
-      self:measure(trials[part], part, bytes)
+      if trials[part] then
+        return self:measure(trials[part], part, bytes)
+      end
+      trials[part] = self:first_trial(part, bytes, first.small)
     end,
     suspicion = function(part)
       return (suspicion_of(trials[part]))

@@ -14,6 +14,7 @@ local support = dofile("tests/bench/support.lua")
 
 local TOKEI = assert(process.which("tokei"), "tokei is not on PATH")
 local WORK, HEADERS, TRIALS = support.test_program("work"), "/usr/include/linux", 20
+io.stdout:setvbuf("line")
 local scratch <close> = files.temporary_directory(support.program("scratch-"))
 
 local function ab(tree, extension, counter, base, other, words)
@@ -113,29 +114,31 @@ function parts.bias()
     { "10% more in two children", "600 children=2", "660 children=2" },
     { "twice the reading of a cold disk", "300 read=" .. cold[1], "300 read=" .. cold[2] },
   }
-  for _, machine in ipairs { "idle", "busy" } do
-    local _ <close> = machine == "busy" and support.neighbour()
-    for _, row in ipairs(rows) do
-      local base, other = table.unpack(tables.map({ row[2], row[3] }, function(line)
-        return line:find("^%d") and WORK .. " " .. line or line
-      end))
-      -- The neighbour's moods last seconds and move the true ratio, so the two schedules alternate.
-      local ways, logs, reaches = {}, { auto = {}, interleaved = {} }, {}
-      local function compare_by(schedule, seconds)
-        return function()
-          local found = compare(base, other, { "--schedule", schedule, "--budget", seconds })
-          local cause = found.fallback and (" (%s)"):format(found.record.extended.finer.fallback.kind) or ""
-          tables.extend(ways, schedule == "auto" and { found.schedule .. cause } or nil)
-          table.insert(logs[schedule], math.log(found.candidates[1].wall.ratio))
-          table.insert(reaches, reach(found.candidates[1].wall))
-        end
-      end
-      support.interleave(2, compare_by("auto", "8"), compare_by("interleaved", "5"))
-      local ratio, truth = math.exp(stats.mean(logs.auto)), math.exp(stats.mean(logs.interleaved))
-      local label, way = ("%s: %s"):format(machine, row[1]), table.concat(tables.unique(ways), ", ")
-      support.figure(label, "%.3f by %s; %.3f whole", ratio, way, truth)
-      support.within("  the first over the second", ratio / truth, math.max(0.05, root_mean_square(reaches)))
-    end
+  local function wall_by(row, schedule, seconds)
+    local base, other = table.unpack(tables.map({ row[2], row[3] }, function(line)
+      return line:find("^%d") and WORK .. " " .. line or line
+    end))
+    local found = compare(base, other, { "--schedule", schedule, "--budget", seconds })
+    local cause = found.fallback and (" (%s)"):format(found.record.extended.finer.fallback.kind) or ""
+    return tables.merge(found.candidates[1].wall, { way = found.schedule .. cause })
+  end
+  local function hold(machine, row, found)
+    local words = "%.3f ±%.1f%% by %s; %.3f ±%.1f%% whole"
+    local truth, own, theirs = row.truth.ratio, reach(found), reach(row.truth)
+    support.figure(machine .. row[1], words, found.ratio, 100 * own, found.way, truth, 100 * theirs)
+    local margin = math.max(0.05, root_mean_square { own, theirs })
+    support.within("  the first over the second", found.ratio / truth, margin)
+  end
+  -- Under load the clock itself misses a lost thread, so the truth is what it shows on the idle machine.
+  for _, row in ipairs(rows) do
+    row.truth = wall_by(row, "interleaved", "10")
+    hold("idle: ", row, wall_by(row, "auto", "10"))
+  end
+  local _ <close> = support.neighbour()
+  for _, row in ipairs(rows) do
+    local found = wall_by(row, "auto", "30")
+    hold("busy: ", row, found)
+    support.at_most("  its interval", reach(found), 0.1)
   end
 end
 

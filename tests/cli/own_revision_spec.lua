@@ -173,6 +173,11 @@ describe("a quicker revision", function()
     assert.equal("pass", verdict(0, "seq 100", "echo usage", "--any-output"))
   end)
 
+  it("gets none either if the first look at its output timed out", function()
+    local hangs_once = "[ -e ../hung ] || { : >../hung; exec sleep 600; }; echo usage"
+    says(verdict(1, "seq 100", hangs_once, "--timeout=3"), "prints something else")
+  end)
+
   it("passes when only its own path, or a number that always varies, is different", function()
     assert.equal("pass", verdict(0, 'echo "$0"', 'echo "$0"'))
     assert.equal("pass", verdict(0, "echo ran as $$", "echo ran as $$"))

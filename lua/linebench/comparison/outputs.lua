@@ -131,7 +131,7 @@ end
 ---@param path string
 ---@param bytes string
 function outputs.replace(path, bytes)
-  assert(io.open(path, "wb")):close()
+  errors.need(io.open(path, "wb")):close()
   files.append(path, bytes)
 end
 

@@ -108,6 +108,10 @@ function look.at(context, command, timed, wanted)
   end
   local kept = wanted and { check = keep, stdout = not read_file and "file" or nil, stdout_path = printed }
   taken.execution, taken.failure = subject.execute(tables.merge(timed, kept, { watch_paths = true }))
+  -- Being watched slows it, and the time limit is for the command alone.
+  if taken.execution and taken.execution.timed_out then
+    taken.execution, taken.failure = subject.execute(tables.merge(timed, kept))
+  end
   files.remove(printed)
   return taken
 end

@@ -8,6 +8,8 @@ local tables = require "linebench.base.tables"
 local totals = {}
 
 local ERROR = 0.05
+-- Two copies of one program differ by about this much, for lying in other pages of memory.
+local NEGLIGIBLE = 0.005
 -- The logarithms' interval is the narrower, and serves while the totals lie within this share of its reach.
 local AGREEMENT = 0.45
 -- An interval that reaches further than a thousandfold says nothing.
@@ -79,10 +81,9 @@ function totals.compare(base, other, confidence, spread_of)
 end
 
 ---@param comparison Comparison Changed.
----@param floor number The fraction under which a difference means nothing.
 ---@return Comparison
-function totals.discount(comparison, floor)
-  if comparison.verdict ~= "unclear" and math.abs(comparison.ratio - 1) < floor then
+function totals.discount(comparison)
+  if comparison.verdict ~= "unclear" and math.abs(comparison.ratio - 1) < NEGLIGIBLE then
     comparison.verdict, comparison.negligible = "unclear", true
   end
   return comparison

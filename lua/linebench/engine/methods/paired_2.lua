@@ -3,20 +3,17 @@ local gate = require "linebench.engine.gate"
 local judging = require "linebench.engine.judging"
 local totals = require "linebench.engine.judging.totals"
 
--- Two copies of one program differ by about this much, for lying in other pages of memory.
-local NEGLIGIBLE = 0.005
-
 ---@type Estimator
 local function compare(values, confidence)
   local found = totals.compare(values.base, values.other, confidence, totals.by_schedule(values.is_finer))
-  return values.is_finer and totals.discount(found, NEGLIGIBLE) or found
+  return values.is_finer and totals.discount(found) or found
 end
 
 return judging.method {
   version = 2,
   compare = compare,
   estimate = function(values, confidence)
-    return totals.discount(compare(values, confidence), NEGLIGIBLE)
+    return totals.discount(compare(values, confidence))
   end,
   word = gate.word,
 }

@@ -9,8 +9,6 @@ local tables = require "linebench.base.tables"
 local totals = require "linebench.engine.judging.totals"
 local wall = require "linebench.engine.judging.wall"
 
--- Two copies of one program differ by about this much, for lying in other pages of memory.
-local NEGLIGIBLE = 0.005
 -- Fewer layouts may well miss a kind that is slow, and then agree closely with each other.
 local LEAST_LAYOUTS = 8
 -- The most that a layout is taken to explain.
@@ -57,7 +55,7 @@ local function estimate(values, confidence)
   if cautious and (count == 1 or (found.high or math.huge) > (cautious.high or math.huge)) then
     found = cautious
   end
-  return totals.discount(found, NEGLIGIBLE), cautious
+  return totals.discount(found), cautious
 end
 
 ---@param values? Values
@@ -86,7 +84,7 @@ local function weigh(candidate, metric, evidence)
       math.min(found.low, whole.low or whole.ratio), math.max(found.high, whole.high or whole.ratio)
     found.verdict, found.negligible = paired.verdict(found.low, found.high), nil
   end
-  totals.discount(found, NEGLIGIBLE)
+  totals.discount(found)
   return cautious, check
 end
 

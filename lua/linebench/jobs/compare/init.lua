@@ -7,7 +7,7 @@ local HELP = {
   out = "Keep a record in this folder. Without it nothing is written.",
   runs = "The pairs to take. By default at least 4, and 2.5 s for each command.",
   warmup = "Untimed executions first; 1 by default.",
-  schedule = "interleaved (the default), turns, shared, or auto: the finest that is sound.",
+  schedule = "interleaved (the default), turns, shared, or auto (with --rev): the finest that is sound.",
 }
 
 local comparison_flags = tables.map(require "linebench.comparison.options", function(flag)

@@ -13,9 +13,6 @@ local trust = require "linebench.counters.run.report.trust"
 
 local answer = {}
 
--- As in any comparison: two copies of one program differ by about this much.
-local NEGLIGIBLE = 0.005
-
 ---@class AnswerCell: Standing `unranked` may stand beside a time here, and `ratio` is to the answer's leader.
 
 ---@class AnswerTree
@@ -144,7 +141,7 @@ local function geometric_mean(trees, leader, name)
     mean.high = mean.ratio * math.exp(math.sqrt(above) / #trees)
     mean.verdict = paired.verdict(mean.low, mean.high)
   end
-  return totals.discount(mean, NEGLIGIBLE)
+  return totals.discount(mean)
 end
 
 ---@param trees AnswerTree[]
