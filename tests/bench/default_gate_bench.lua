@@ -84,15 +84,16 @@ function parts.work()
   support.at_least("  share that fail", counts.fail / TRIALS, 18 / 20)
 end
 
+-- Words after TRIALS name one load, and the number of one change.
 function parts.hidden()
   local changes = {
     { "a lost thread", "2000 1" },
     { "a sleep of 10%", "2000 2 15" },
     { "a contended lock", "2000 2 lock=1" },
   }
-  for _, load in ipairs { "neighbour", "busy_loops" } do
+  for _, load in ipairs(arg[3] and { arg[3] } or { "neighbour", "busy_loops" }) do
     local _ <close> = support[load]()
-    for _, change in ipairs(changes) do
+    for _, change in ipairs(arg[4] and { changes[tonumber(arg[4])] } or changes) do
       local counts = count_words(("%s, beside %s"):format(change[1], load), function()
         return work_against("2000 2", change[2])
       end)

@@ -29,7 +29,10 @@ void watch_retarget(const Targets *targets); /* Signals those from now on, and a
 /* baton.c */
 typedef struct {
   int from_previous, to_next;
-  int players; /* What it carries: how many programs have not ended. */
+  struct {
+    int players;  /* How many programs have not ended. */
+    double cpu_s; /* Used so far by the one that played last. */
+  } carries;
 } Baton;
 
 void baton_pass(const Baton *baton);

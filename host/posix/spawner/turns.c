@@ -110,7 +110,7 @@ static void play(Player *player, double since_s) {
       due_s = now_s + SUSPENDED_POLL_S;
     } else if (activity == RUNNING && used_s >= turn_s / 2) {
       return;
-    } else if (now_s - active_s > LONGEST_IDLE_S && player->baton->players > 1) {
+    } else if (now_s - active_s > LONGEST_IDLE_S && player->baton->carries.players > 1) {
       report->turns.stalled++;
       return;
     } else if (activity != RUNNING) {
@@ -160,12 +160,19 @@ static void finish_turn(Player *player, double started_s) {
   } while (!player->ended && !halt(player, &ended_s));
   player->report->usage.wall_s += ended_s - started_s;
   player->report->turns.count++;
+  player->baton->carries.cpu_s = player->cpu_s;
   watch_rest(true);
+}
+
+/* On a busy machine some turns get more of the cpus than others. A program that got ahead so would end early,
+   and leave the other to run on alone in whatever mood the machine is then. */
+static bool is_ahead(const Player *player) {
+  return player->cpu_s > player->baton->carries.cpu_s + player->job->turn_s;
 }
 
 /* Says whether the ring held. */
 static bool keep_playing(Player *player) {
-  while (!player->ended) {
+  for (bool sits_out = false; !player->ended;) {
     baton_pass(player->baton);
     if (!baton_take(player->baton)) {
       watch_kill();
@@ -173,6 +180,9 @@ static bool keep_playing(Player *player) {
       return false;
     }
     if (reap(player)) break;
+    /* Never twice running, since the other may be waiting for it. */
+    sits_out = !sits_out && is_ahead(player);
+    if (sits_out) continue;
     watch_rest(false);
     double started_s = stopwatch_s();
     resume(player);
@@ -212,7 +222,7 @@ static bool run_program(Player *player, char **argv, char **env) {
 
 void take_turns(const Job *job, char **argv, char **env, Baton *baton, Report *report) {
   Player player = {.job = job, .report = report, .baton = baton};
-  if (!run_program(&player, argv, env) || --baton->players == 0) return;
+  if (!run_program(&player, argv, env) || --baton->carries.players == 0) return;
   do {
     baton_pass(baton);
   } while (baton_take(baton));

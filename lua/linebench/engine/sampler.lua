@@ -199,6 +199,9 @@ function Sampler:add_pair(names, step)
   end
   self:take(taken, table.move(steps, 1, #names, 1, {}))
   if not next(sampling.failures) then
+    if self.placed then
+      self.placed.marks = self.plan.placer:before_second_round(taken)
+    end
     self:take(taken, table.move(steps, #names + 1, #steps, 1, {}))
   end
   -- Each has run well alone, so the company is to blame. If not, it will fail again in a whole pair.

@@ -10,8 +10,9 @@ local pacing = {}
 
 -- The whole pairs that a finer schedule is held against: some first, then one for every so many of its own.
 local FIRST_WHOLE, FINER_PER_WHOLE = 3, 6
--- Turns get at least so many pairs for each whole one.
-local LEAST_PER_WHOLE = 1 / 3
+-- In turns the threads and the waiting cannot be seen, so wall time needs more whole pairs. Once the noise of
+-- both schedules is known it sets their shares, down to the second figure.
+local TURNS_PER_WHOLE, LEAST_PER_WHOLE = 3, 1 / 3
 -- Slow commands make do with two at first, or the finer schedule would get little of the budget.
 local FIRST_SHARE = 0.15
 local LEAST_FINER, FIRST_FINER_LOOK = 2, 6
@@ -198,7 +199,8 @@ function Pacer:next_finer(sampling, fine)
   if sampling.samples[1].threads and tables.index_of(gate.judged(goal), "wall") then
     spoken = { "wall", "cpu" }
     if not fine.samples[1].threads then
-      per_whole = math.min(math.max(finer.noise_over_whole(sampling, self.names), LEAST_PER_WHOLE), per_whole)
+      local wanted = fine.runs > FIRST_FINER_LOOK and finer.noise_over_whole(sampling, self.names)
+      per_whole = math.min(math.max(wanted or TURNS_PER_WHOLE, LEAST_PER_WHOLE), per_whole)
     end
   end
   local is_even = rules.is_runs_named and sampling.runs < least

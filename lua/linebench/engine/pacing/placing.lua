@@ -7,6 +7,7 @@ local placing = {}
 
 -- Making them anew takes at most a third of the time, unless that would leave too few.
 local TIMED_PER_MAKING = 2
+local SLOW_ROUND_S, TIMED_PER_ROUND = 0.3, 10
 -- No set of files gets more than this share of a schedule's pairs, or the interval would rest on a few.
 local LARGEST_SHARE = 1 / 8
 -- A difference of this size is no layout's doing, and waits no longer than this for more of them.
@@ -72,6 +73,18 @@ function Placer:before_pair(sampling, taken, names)
     self:renew()
   end
   self.pairs[taken] = (self.pairs[taken] or 0) + 1
+  return { [self.field] = self.count }
+end
+
+---A slow command has few pairs, and an interval over a few sets of files is wide. So each of its finer rounds
+---gets a set of its own, if that costs little.
+---@param taken Taken
+---@return Marks
+function Placer:before_second_round(taken)
+  if runtime.clock() - self.made_s >= math.max(SLOW_ROUND_S, TIMED_PER_ROUND * self.making_s) then
+    self:renew()
+    self.pairs[taken] = 1
+  end
   return { [self.field] = self.count }
 end
 
