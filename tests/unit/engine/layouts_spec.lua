@@ -1,5 +1,9 @@
 -- Exact samples: what the method makes of rounds that share a layout.
 local methods = require "linebench.engine.methods"
+local placing = require "linebench.engine.pacing.placing"
+local runtime = require "host.runtime"
+local sampler = require "linebench.engine.sampler"
+local tables = require "linebench.base.tables"
 
 local method = methods.current()
 
@@ -39,5 +43,45 @@ describe("the layout as the unit", function()
 
   it("decides on one layout what no layout explains", function()
     assert.equal("fail", method.judge(entries_of({ 2 }, 12, "layout"), GOAL, false).gate)
+  end)
+end)
+
+describe("the rounds of a finer pair", function()
+  local function layouts_of(execution_s, making_s)
+    local now_s, clock = 0, runtime.clock
+    finally(function()
+      runtime.clock = clock
+    end)
+    runtime.clock = function()
+      return now_s
+    end
+    local function executor()
+      now_s = now_s + execution_s
+      return { wall_s = execution_s, exit_code = 0 }
+    end
+    local sampling = sampler.run {
+      subjects = { { name = "a", executor = executor }, { name = "b", executor = executor } },
+      schedule = "interleaved",
+      runs = 1,
+      warmup = 0,
+      seed = 1,
+      placer = placing.start("layout", function()
+        now_s = now_s + making_s
+      end),
+      finer = function()
+        return "turns"
+      end,
+      next_step = function(so_far)
+        return so_far.finer and so_far.finer.runs == 2 and "stop" or "finer"
+      end,
+    }
+    runtime.clock = clock
+    return tables.pluck(sampling.finer.by_name.b, "layout")
+  end
+
+  it("get a layout each only if they are slow, and linking is cheap beside them", function()
+    assert.same({ 2, 3, 4, 5 }, layouts_of(0.5, 0.05))
+    assert.same({ 2, 2, 3, 3 }, layouts_of(0.5, 0.5))
+    assert.same({ 2, 2, 3, 3 }, layouts_of(0.01, 0.001))
   end)
 end)
