@@ -104,11 +104,14 @@ end
 
 function parts.alarms()
   local different = 0
-  local tree = support.tree_taking(0.02, TOKEI, SMALL_FOLDER, paths.join(scratch.path, "medium"))
+  -- The first is too short for turns.
+  local trees = tables.map({ 0.012, 0.035 }, function(seconds)
+    return support.tree_taking(seconds, TOKEI, SMALL_FOLDER, paths.join(scratch.path, "tree-" .. seconds))
+  end)
   for _, is_busy in ipairs { false, true } do
     local _ <close> = is_busy and support.neighbour()
-    for _ = 1, 5 * TRIALS do
-      local wall = tokei_twice(tree, {}).candidates[1].wall
+    for trial = 1, 5 * TRIALS do
+      local wall = tokei_twice(trees[trial % 2 + 1], {}).candidates[1].wall
       if wall.verdict ~= "unclear" then
         different = different + 1
         local label = ("  %s, by %s"):format(is_busy and "busy" or "idle", wall.schedule)
