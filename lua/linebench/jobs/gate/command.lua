@@ -157,7 +157,10 @@ return function(context, args)
     if line then
       return require "linebench.jobs.gate.history"(run, opened, line)
     end
-    local builds = opened:build_all { assert(from), revs[2] or "." }
+    local builds = opened:build_all {
+      from --[[@as string]],
+      revs[2] or ".",
+    }
     return outcome_of(run, measure(run, builds))
   end)
 end
