@@ -1,7 +1,8 @@
 -- The finer schedules, live, on an idle machine and beside the noisy neighbour.
 --
 --     finer_bench.lua                        every part, for about 45 minutes
---     finer_bench.lua precision|percent|equal|bias|alarms
+--     finer_bench.lua precision|percent|equal|alarms
+--     finer_bench.lua bias [ROW...]
 --     finer_bench.lua planted TREE EXT COUNTER BASE SLOWER    two builds of a real counter, 5% apart
 --     finer_bench.lua traces                 records the finer schedules' files of tests/traces anew
 local files = require "linebench.base.files"
@@ -97,7 +98,7 @@ function parts.equal()
   support.at_most("the RMS error, over the stated standard error", root_mean_square(errors), 1.3)
 end
 
-function parts.bias()
+function parts.bias(...)
   local cold = tables.map({ 1, 2 }, function(copy)
     local path = paths.join(scratch.path, "cold-" .. copy)
     files.write(path, ("x"):rep(copy * 32 << 20))
@@ -114,6 +115,14 @@ function parts.bias()
     { "10% more in two children", "600 children=2", "660 children=2" },
     { "twice the reading of a cold disk", "300 read=" .. cold[1], "300 read=" .. cold[2] },
   }
+  rows = ...
+      and tables.values(
+        rows,
+        tables.map({ ... }, function(word)
+          return math.tointeger(tonumber(word))
+        end)
+      )
+    or rows
   local function wall_by(row, schedule, seconds)
     local base, other = table.unpack(tables.map({ row[2], row[3] }, function(line)
       return line:find("^%d") and WORK .. " " .. line or line

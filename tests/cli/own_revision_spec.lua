@@ -174,7 +174,7 @@ describe("a quicker revision", function()
   end)
 
   it("gets none either if the first look at its output timed out", function()
-    local hangs_once = "[ -e ../hung ] || { : >../hung; exec sleep 600; }; echo usage"
+    local hangs_once = ("[ -e ../hung ] || { : >../hung; %s; }; echo usage"):format(sandbox.taking(60))
     says(verdict(1, "seq 100", hangs_once, "--timeout=3"), "prints something else")
   end)
 

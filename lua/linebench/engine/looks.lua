@@ -8,7 +8,7 @@ local looks = {}
 
 local ERROR = 1 - paired.CONFIDENCE
 -- Beyond this share the error is spent so many times more slowly, which leaves a quarter of it.
-local THRIFTY_FROM, THRIFT = 0.7, 6
+local THRIFTY_FROM, THRIFT = 0.71, 8
 
 ---@class Ladder The looks after the first.
 ---@field start integer In pairs.
