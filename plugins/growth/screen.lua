@@ -122,6 +122,20 @@ function Screen:read(families, bytes, enough_s, earlier)
   return is_worse and earlier or reading
 end
 
+---It is cut once it has shown itself steep.
+---@package
+---@param small growth.Reading
+function Screen:read_large(families, bytes, small, earlier)
+  return self:read(families, bytes, STEEP * small.net_s + 8 * self.runner.least_s, earlier)
+end
+
+---It is cut once it costs as much as the large size did.
+---@package
+---@param large growth.Reading
+function Screen:read_small(families, bytes, large, earlier)
+  return self:read(families, bytes // STEP, large.net_s + 4 * self.runner.least_s, earlier)
+end
+
 ---@class growth.Trial
 ---@field small? growth.Reading
 ---@field large? growth.Reading
@@ -130,12 +144,10 @@ end
 ---@param trial growth.Trial It is brought up to date.
 ---@param small? growth.Reading If it has just been taken.
 function Screen:measure(trial, families, bytes, small)
-  local least_s = self.runner.least_s
-  local patience_s = 4 * least_s + PATIENCE * self.byte_s * #families * bytes / STEP
+  local patience_s = 4 * self.runner.least_s + PATIENCE * self.byte_s * #families * bytes / STEP
   trial.small = small or self:read(families, bytes // STEP, patience_s, trial.small)
   if not (trial.small.is_cut or trial.small.failure) then
-    local enough_s = STEEP * trial.small.net_s + 8 * least_s
-    trial.large = self:read(families, bytes, enough_s, trial.large)
+    trial.large = self:read_large(families, bytes, trial.small, trial.large)
   end
 end
 
@@ -192,9 +204,9 @@ function Screen:first_trial(part, bytes, small)
     self:measure(trial, part, bytes)
     return trial
   end
-  trial.small, trial.large = small, self:read(part, bytes, STEEP * small.net_s + 8 * self.runner.least_s)
+  trial.small, trial.large = small, self:read_large(part, bytes, small)
   if not suspicion_of(trial) and trial.large.net_s >= 2 * trial.large.least_s then
-    trial.small = self:read(part, bytes // STEP, trial.large.net_s + 4 * self.runner.least_s, small)
+    trial.small = self:read_small(part, bytes, trial.large, small)
   end
   return trial
 end
@@ -256,8 +268,7 @@ function Screen:run(families, budget_s)
   if large.is_cut or large.failure then
     culprit, bytes = self:climb(families, budget_s)
   elseif large.net_s >= 2 * large.least_s then
-    local trial =
-      { large = large, small = self:read(families, self.bytes // STEP, large.net_s + 4 * least_s) }
+    local trial = { large = large, small = self:read_small(families, self.bytes, large) }
     culprit, bytes = suspicion_of(trial) and self:halve(families, trial, self.bytes, budget_s), self.bytes
   end
   if not culprit then

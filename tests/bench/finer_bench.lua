@@ -115,14 +115,11 @@ function parts.bias(...)
     { "10% more in two children", "600 children=2", "660 children=2" },
     { "twice the reading of a cold disk", "300 read=" .. cold[1], "300 read=" .. cold[2] },
   }
-  rows = ...
-      and tables.values(
-        rows,
-        tables.map({ ... }, function(word)
-          return math.tointeger(tonumber(word))
-        end)
-      )
-    or rows
+  if ... then
+    rows = tables.map({ ... }, function(number)
+      return assert(rows[tonumber(number)], "no such row")
+    end)
+  end
   local function wall_by(row, schedule, seconds)
     local base, other = table.unpack(tables.map({ row[2], row[3] }, function(line)
       return line:find("^%d") and WORK .. " " .. line or line

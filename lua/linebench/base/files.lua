@@ -123,10 +123,9 @@ function files.write(path, bytes)
   end)
 end
 
----@param path string
----@param bytes string
-function files.append(path, bytes)
-  local file, cause = io.open(path, "ab")
+---@param mode "wb"|"ab"
+local function write_in_place(path, bytes, mode)
+  local file, cause = io.open(path, mode)
   if file then
     -- A long write fails at once, and a short one only when the file is closed.
     local _, write_cause = file:write(bytes)
@@ -136,6 +135,19 @@ function files.append(path, bytes)
   if cause then
     files.fail_writing(path, cause)
   end
+end
+
+---@param path string
+---@param bytes string
+function files.append(path, bytes)
+  write_in_place(path, bytes, "ab")
+end
+
+---With no temporary file, so it suits a device such as /dev/stdout, and may leave a file half written.
+---@param path string
+---@param bytes string
+function files.overwrite(path, bytes)
+  write_in_place(path, bytes, "wb")
 end
 
 local function copy(from, to, mode)

@@ -92,6 +92,16 @@ function options.one_of(choices)
   end)
 end
 
+---@param flags Flag[] Of another command.
+---@param helps table<string, string|true> By name, for those that are wanted: its own help, or the same.
+---@return Flag[]
+function options.chosen(flags, helps)
+  return tables.map(flags, function(flag)
+    local help = helps[flag.name]
+    return help and tables.merge(flag, { help = help ~= true and help or nil })
+  end)
+end
+
 ---@param flag {name: string}
 ---@return string key Where its value is found.
 function options.key_of(flag)

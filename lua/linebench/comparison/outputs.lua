@@ -127,12 +127,4 @@ function outputs.summing_up_problems(path, action)
   error(result, 0)
 end
 
----In place, since it may be a device such as /dev/stdout.
----@param path string
----@param bytes string
-function outputs.replace(path, bytes)
-  errors.need(io.open(path, "wb")):close()
-  files.append(path, bytes)
-end
-
 return outputs

@@ -22,9 +22,9 @@ local function info(path)
   return found and { kind = found.kind, size = found.size, modified_s = found.modified_s }
 end
 
----Root would otherwise put a plain file in the place of /dev/stdout or /dev/null.
+---A device or a pipe must not give way to a plain file. /dev/stdout looks like one when it is redirected.
 local function write(path, bytes)
-  if tables.index_of({ "/dev", "/dev/fd" }, paths.parent(path)) then
+  if files.kind(path) == "other" or tables.index_of({ "/dev", "/dev/fd" }, paths.parent(path)) then
     files.append(path, bytes)
   else
     files.write(path, bytes)

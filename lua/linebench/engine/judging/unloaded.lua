@@ -42,6 +42,12 @@ function unloaded.is_parallel(samples)
   return #tables.having(samples, "threads") > 0 and mean_of(samples, "threads") > MOST_SERIAL
 end
 
+---@param samples Sample[] One subject's whole executions.
+---@return number threads How many it keeps busy.
+function unloaded.threads(samples)
+  return unloaded.is_parallel(samples) and mean_of(samples, "threads") or 1
+end
+
 ---@param samples Sample[] Fit for `can_infer`.
 ---@param cpu_s? number In place of each one's own.
 ---@return number[] seconds

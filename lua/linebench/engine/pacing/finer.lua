@@ -71,7 +71,7 @@ end
 local function noise_of(taken, names, values_of)
   local base, most = nil, 0
   for _, name in ipairs(names) do
-    local values, logs = values_of(table.move(taken.by_name[name], 1, NOISE_ROUNDS, 1, {})), {}
+    local values, logs = values_of(tables.take(taken.by_name[name], NOISE_ROUNDS)), {}
     base = base or values
     for round, value in ipairs(values) do
       logs[round] = math.log(value / base[round])
@@ -91,11 +91,11 @@ function finer.noise_over_whole(sampling, names)
     return assert(metrics.values(assert(metrics.named "cpu"), samples))
   end
   for _, samples in pairs(sampling.by_name) do
-    if not unloaded.can_infer(table.move(samples, 1, NOISE_ROUNDS, 1, {})) then
+    if not unloaded.can_infer(tables.take(samples, NOISE_ROUNDS)) then
       return math.huge
     end
   end
-  local cpu_s = stats.mean(cpu_of(table.move(sampling.by_name[names[1]], 1, NOISE_ROUNDS, 1, {})))
+  local cpu_s = stats.mean(cpu_of(tables.take(sampling.by_name[names[1]], NOISE_ROUNDS)))
   local whole = noise_of(sampling, names, function(samples)
     return unloaded.times(samples, cpu_s)
   end)
@@ -108,13 +108,12 @@ end
 function finer.obstacle(sampling, schedule)
   local peak_bytes, fine = 0, sampling.finer
   for _, name in ipairs(tables.keys(sampling.by_name)) do
-    local first = table.move(sampling.by_name[name], 1, 6, 1, {})
+    local first = tables.take(sampling.by_name[name], 6)
     local cpu_s = metrics.values(assert(metrics.named "cpu"), first)
-    local threads = unloaded.is_parallel(first) and stats.mean(tables.pluck(first, "threads")) or 1
     if
       cpu_s
       and not schedules.get(schedule).overlaps
-      and stats.summarise(cpu_s).median / threads < LEAST_CPU_S
+      and stats.summarise(cpu_s).median / unloaded.threads(first) < LEAST_CPU_S
     then
       return {
         kind = "short",

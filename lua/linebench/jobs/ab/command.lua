@@ -48,7 +48,7 @@ return function(context, args)
   args.counters = args.counters or #args.given >= 2 and given.names(args) or nil
   local path = outputs.claim(context, args, "json-file")
   if path then
-    outputs.replace(path, "") -- No earlier result may pass for this one.
+    files.overwrite(path, "") -- No earlier result may pass for this one.
   end
   local describe = args.files and require("linebench.jobs.ab.files.report").outcome or outcome_of
   local results, status, failures = measure(context, args)

@@ -3,13 +3,6 @@ local options = require "linebench.base.options"
 local revisions = require "linebench.revisions.options"
 local tables = require "linebench.base.tables"
 
-local function chosen(list, helps)
-  return tables.map(list, function(flag)
-    local help = helps[flag.name]
-    return help and tables.merge(flag, { help = help ~= true and help or nil })
-  end)
-end
-
 local SELECTION = {
   counters = "The counter that the repository builds.",
   definition = true,
@@ -55,10 +48,10 @@ return {
       options.switch("same-work", "Pin the counter to the corpus's languages."),
       flags.allow_unequal_exclusions,
     },
-    chosen(flags.SELECTION, SELECTION),
-    chosen(flags.EQUAL_WORK, { tolerance = true }),
+    options.chosen(flags.SELECTION, SELECTION),
+    options.chosen(flags.EQUAL_WORK, { tolerance = true }),
     require "linebench.comparison.commands.options",
-    chosen(require "linebench.comparison.options", COMPARING)
+    options.chosen(require "linebench.comparison.options", COMPARING)
   ),
   uses_data_directory = true,
   run = function(args, context)

@@ -2,6 +2,7 @@
 local commands = require "linebench.comparison.commands"
 local comparison = require "linebench.comparison"
 local errors = require "linebench.base.errors"
+local files = require "linebench.base.files"
 local json = require "linebench.base.json"
 local measurement = require "linebench.results.measurement"
 local of_revisions = require "linebench.comparison.revisions"
@@ -100,7 +101,7 @@ return function(context, options)
     reservation.take(context, { no_prep = options.no_prep or privilege.started_as() == "user" })
   local result = run(reserved, options)
   if export_path then
-    outputs.replace(export_path, exported(result.record))
+    files.overwrite(export_path, exported(result.record))
   end
   return result, context
 end

@@ -24,28 +24,19 @@ return {
   order = 54,
   summary = "Judge a change by the benchmarks in linebench.toml",
   example = "linebench gate --only parse",
-  flags = tables.concat(
-    {
-      options.switch("init", "Write a first linebench.toml that fits the project."),
-      names("only", "Time only this benchmark, or those beneath it; * stands for any text."),
-      names("accept", "Let this benchmark be slower. The result says so. An error is never accepted."),
-      options.word(
-        "history",
-        "Time each commit against the one before, as v1.0..main. Each gets the whole budget and "
-          .. "today's file; one that does not build is passed over.",
-        { value = "RANGE" }
-      ),
-      tables.merge(
-        revisions.rev,
-        { help = "The base, and then the candidate: by default the working tree." }
-      ),
-      revisions.repo,
-    },
-    tables.map(require "linebench.comparison.options", function(flag)
-      local help = HELP[flag.name]
-      return help and tables.merge(flag, { help = help ~= true and help or nil })
-    end)
-  ),
+  flags = tables.concat({
+    options.switch("init", "Write a first linebench.toml that fits the project."),
+    names("only", "Time only this benchmark, or those beneath it; * stands for any text."),
+    names("accept", "Let this benchmark be slower. The result says so. An error is never accepted."),
+    options.word(
+      "history",
+      "Time each commit against the one before, as v1.0..main. Each gets the whole budget and "
+        .. "today's file; one that does not build is passed over.",
+      { value = "RANGE" }
+    ),
+    tables.merge(revisions.rev, { help = "The base, and then the candidate: by default the working tree." }),
+    revisions.repo,
+  }, options.chosen(require "linebench.comparison.options", HELP)),
   run = function(args, context)
     return require("linebench.jobs.gate.command")(context, args)
   end,

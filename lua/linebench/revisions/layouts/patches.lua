@@ -1,4 +1,6 @@
 ---Changes to a file's bytes that leave its length alone.
+local files = require "linebench.base.files"
+
 local patches = {}
 
 ---@alias Patches table<integer, string> New bytes by their place, counted from 0. None overlap.
@@ -26,17 +28,7 @@ end
 ---@param bytes string
 function patches.write(path, bytes)
   os.remove(path)
-  local file, cause = io.open(path, "wb")
-  local is_written
-  if file then
-    -- A large write that fails leaves nothing in the buffer, so closing would not report it.
-    local _, write_cause = file:write(bytes)
-    is_written, cause = file:close()
-    is_written, cause = is_written and not write_cause, write_cause or cause
-  end
-  if not is_written then
-    require("linebench.base.files").fail_writing(path, cause)
-  end
+  files.overwrite(path, bytes)
 end
 
 return patches
