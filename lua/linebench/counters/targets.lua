@@ -1,5 +1,5 @@
 ---From what the user named to the trees to measure.
-local checkout = require "linebench.revisions.git.checkout"
+local checkout = require "linebench.counters.corpus.checkout"
 local corpus_definition = require "linebench.counters.definitions.corpus"
 local definitions = require "linebench.counters.definitions"
 local errors = require "linebench.base.errors"

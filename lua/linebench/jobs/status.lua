@@ -1,6 +1,6 @@
 ---What this machine holds and where. It writes nothing and executes no counter.
 local blocks = require "linebench.render.blocks"
-local checkout = require "linebench.revisions.git.checkout"
+local checkout = require "linebench.counters.corpus.checkout"
 local definitions = require "linebench.counters.definitions"
 local errors = require "linebench.base.errors"
 local files = require "linebench.base.files"

@@ -1,7 +1,7 @@
 ---A user's git repository, and its commits. Nothing here writes to it.
 local errors = require "linebench.base.errors"
 local files = require "linebench.base.files"
-local git_command = require "linebench.revisions.git.command"
+local git_command = require "linebench.revisions.git"
 local paths = require "linebench.base.paths"
 local process = require "linebench.base.process"
 local tables = require "linebench.base.tables"

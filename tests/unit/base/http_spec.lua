@@ -1,4 +1,4 @@
-local clone = require "linebench.revisions.git.clone"
+local clone = require "linebench.counters.corpus.clone"
 local errors = require "linebench.base.errors"
 local http = require "linebench.base.http"
 local process = require "linebench.base.process"

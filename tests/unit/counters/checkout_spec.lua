@@ -1,4 +1,4 @@
-local checkout = require "linebench.revisions.git.checkout"
+local checkout = require "linebench.counters.corpus.checkout"
 local fetching = require "tests.support.fetching"
 local sandbox = require "tests.support.sandbox"
 

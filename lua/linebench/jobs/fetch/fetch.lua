@@ -1,7 +1,7 @@
 ---Gets counters and corpora onto this machine. One that fails is named, and the rest go on.
 local channel = require "linebench.counters.fetch.channel"
-local checkout = require "linebench.revisions.git.checkout"
-local clone = require "linebench.revisions.git.clone"
+local checkout = require "linebench.counters.corpus.checkout"
+local clone = require "linebench.counters.corpus.clone"
 local definitions = require "linebench.counters.definitions"
 local errors = require "linebench.base.errors"
 local files = require "linebench.base.files"

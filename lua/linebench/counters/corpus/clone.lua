@@ -1,9 +1,9 @@
 ---Fetches a corpus with the git command: one commit, its files byte for byte as they were committed.
-local checkout = require "linebench.revisions.git.checkout"
+local checkout = require "linebench.counters.corpus.checkout"
 local errors = require "linebench.base.errors"
 local files = require "linebench.base.files"
 local folder_lock = require "linebench.base.folder_lock"
-local git_command = require "linebench.revisions.git.command"
+local git_command = require "linebench.revisions.git"
 local http = require "linebench.base.http"
 local paths = require "linebench.base.paths"
 local process = require "linebench.base.process"

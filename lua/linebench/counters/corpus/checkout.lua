@@ -2,7 +2,7 @@
 ---where libgit2 is absent or cannot read the repository.
 local errors = require "linebench.base.errors"
 local files = require "linebench.base.files"
-local git_command = require "linebench.revisions.git.command"
+local git_command = require "linebench.revisions.git"
 local paths = require "linebench.base.paths"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
