@@ -107,6 +107,23 @@ describe("game run", function()
     assert.same({ "echo.sh.1.html" }, box:list("results/game/mine/programs"))
   end)
 
+  it("measures again when a header that the programs share has changed, and not for one another", function()
+    local box <close> = sandbox.new()
+    local program = '#include "shown.h"\n' .. in_c 'printf("%d\\n", SHOWN(n));'
+    game.suite(
+      box,
+      game.GCC:gsub('"%-O0"', '"-I{suite}"') .. "[benchmarks.echo]\ninputs = [1]\n",
+      { ["echo.c"] = program, ["echo#2.c"] = program },
+      { ["shown.h"] = "#define SHOWN(n) n\n" }
+    )
+    box:expect(0, { RUN, "--runs", "1" })
+    box:write("mine/programs/echo#2.c", program .. "int unused;\n")
+    assert.same({ "echo gcc#2" }, box:expect_json(0, { RUN, "--runs", "1" }).measured)
+    box:write("mine/shown.h", "#define SHOWN(n) n + 1\n")
+    local statuses = game.statuses(box:expect_json(1, { RUN, "--runs", "1" }))
+    assert.same({ ["echo.c"] = "bad output", ["echo#2.c"] = "bad output" }, statuses)
+  end)
+
   it("keeps a failure until something changes, and tries a timeout again under another limit", function()
     local box <close> = sandbox.new()
     game.suite(box, game.SHELL .. "[benchmarks.echo]\ninputs = [1]\n", { ["echo.sh"] = "sleep 0.3; echo 1" })

@@ -3,6 +3,7 @@ local lb = require("linebench").api(1)
 local reference = require "game.measure.reference"
 local repetition = require "game.measure.repetition"
 local results = require "game.results"
+local shared_files = require "game.measure.shared_files"
 local source = require "game.source"
 local timing = require "game.measure.timing"
 local toolchain = require "game.measure.toolchain"
@@ -43,6 +44,7 @@ local measure = {}
 ---@field program game.Program
 ---@field attempt game.Trial
 ---@field version string
+---@field shared? string[]
 ---@field earlier game.Row[]
 ---@field size_bytes? integer
 ---@field is_built? boolean
@@ -87,6 +89,7 @@ local function key_of(entry, case, count)
     program = { submission.source, entry.attempt.recipe, entry.version, submission.implementation.env },
     task = { benchmark.input, case.n, case.copies or 0, case.digest, benchmark.tolerance or false },
     count = count,
+    shared = entry.shared,
   })
 end
 
@@ -102,6 +105,7 @@ local function enter(plan, submission, found, earlier)
     submission = submission,
     attempt = trial.new(plan.suite, submission, recipe, plan.timeout),
     version = found.version,
+    shared = shared_files(plan.suite, recipe),
     earlier = earlier and tables.concat(earlier.rows, { earlier.repetition }) or {},
     program = {
       benchmark = submission.benchmark.name,
