@@ -41,6 +41,13 @@ local function groups_of(found)
   return tables.extend(groups, groups[2] and { { title = "geometric mean", rows = means } })
 end
 
+---@param name string
+---@return number pixels No fewer than it takes in a common font.
+local function width_of(name)
+  local capitals, widest = select(2, name:gsub("%u", "")), select(2, name:gsub("[mwMW@%%]", ""))
+  return (text.width(name) + 0.25 * capitals + 0.6 * widest) * CHARACTER_PX
+end
+
 ---A bar's length is its ratio to the leader, so that one scale serves trees of any size.
 ---@param found Answer
 ---@return string svg
@@ -48,9 +55,9 @@ return function(found)
   local groups, widest, longest = groups_of(found), 0, 0
   for _, row in ipairs(tables.flatten(tables.pluck(groups, "rows"))) do
     row.shown = format.shortened(row.name, LONGEST_NAME)
-    widest, longest = math.max(widest, text.width(row.shown)), math.max(longest, row.ratio)
+    widest, longest = math.max(widest, width_of(row.shown)), math.max(longest, row.ratio)
   end
-  local start, y = MARGIN_PX + math.ceil(widest * CHARACTER_PX) + 10, 26
+  local start, y = MARGIN_PX + math.ceil(widest) + 10, 26
   local level = tables.filter_by(tables.pluck(found.counters, "mean"), "verdict", "unclear")
   local winner = #level == 1 and found.counters[1].name
   local caption = groups[1] and TITLE or "Nothing is ranked"
