@@ -1,4 +1,5 @@
 ---How much memory programs could still take.
+local cgroups = require "linebench.machine.cgroups"
 local runtime = require "host.runtime"
 local sysfs = require "linebench.machine.sysfs"
 
@@ -12,10 +13,7 @@ function memory.available_bytes()
   end
   local free_kb = tonumber((sysfs.field("/proc/meminfo", "MemAvailable") or ""):match("^%d+"))
   -- A container sees the host's memory there, and its own limit in its control group.
-  local limit = tonumber(
-    sysfs.read("/sys/fs/cgroup/memory.max") or sysfs.read("/sys/fs/cgroup/memory/memory.limit_in_bytes") or ""
-  )
-  return free_kb and math.min(free_kb * 1024, limit or math.huge)
+  return free_kb and math.min(free_kb * 1024, cgroups.memory_bytes())
 end
 
 return memory

@@ -124,23 +124,27 @@ describe("the machine block #host", function()
 
   for version, contents in pairs {
     v1 = {
-      ["proc/self/cgroup"] = "3:cpuset:/\n2:cpu,cpuacct:/docker/abc\n",
+      ["proc/self/cgroup"] = "4:memory:/docker/abc\n3:cpuset:/\n2:cpu,cpuacct:/docker/abc\n",
       ["sys/fs/cgroup/cpu/cpu.cfs_quota_us"] = "150000\n",
       ["sys/fs/cgroup/cpu/cpu.cfs_period_us"] = "100000\n",
+      ["sys/fs/cgroup/memory/docker/memory.limit_in_bytes"] = "1048576\n",
     },
     v2 = {
       ["proc/self/cgroup"] = "0::/a/b\n",
       ["sys/fs/cgroup/a/b/cpu.max"] = "max 100000\n",
       ["sys/fs/cgroup/a/cpu.max"] = "150000 100000\n",
       ["sys/fs/cgroup/cpu.max"] = "400000 100000\n",
+      ["sys/fs/cgroup/a/b/memory.max"] = "max\n",
+      ["sys/fs/cgroup/a/memory.max"] = "1048576\n",
     },
   } do
-    it("finds the tightest cpu quota under cgroups " .. version, function()
+    it("finds the tightest limits of cpu and memory under cgroups " .. version, function()
       local box <close> = sandbox.new()
       local _ <close> = laptop(box)
       box:tree(".", contents)
       assert.equal(1.5, select(2, description().take("/nowhere")).cpu_limit_cores)
       assert.matches("quota of 1.5 cores", description().warnings("/nowhere")[1])
+      assert.equal(1 << 20, require("linebench.machine.cgroups").memory_bytes())
     end)
   end
 

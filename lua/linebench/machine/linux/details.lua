@@ -1,7 +1,7 @@
 ---What moves a benchmark on Linux, beyond the cpu and the disk.
 local hypervisors = require "linebench.machine.hypervisors"
+local cgroups = require "linebench.machine.cgroups"
 local numbers = require "linebench.base.numbers"
-local paths = require "linebench.base.paths"
 local sysfs = require "linebench.machine.sysfs"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
@@ -9,7 +9,6 @@ local text = require "linebench.base.text"
 local linux_details = {}
 
 local CPU = "/sys/devices/system/cpu/"
-local CGROUPS = "/sys/fs/cgroup"
 local SWITCH = { ["0"] = "off", ["1"] = "on" }
 local INVERTED_SWITCH = { ["0"] = "on", ["1"] = "off" }
 
@@ -52,29 +51,9 @@ local function container()
     or nil
 end
 
-local function quota_cores(group)
-  local quota, period = (sysfs.read(group .. "/cpu.max") or ""):match("^(%d+) (%d+)$")
-  local quota_us = tonumber(quota or sysfs.read(group .. "/cpu.cfs_quota_us") or "")
-  local period_us = tonumber(period or sysfs.read(group .. "/cpu.cfs_period_us") or "")
-  return quota_us and period_us and quota_us > 0 and quota_us / period_us or math.huge
-end
-
----The tightest quota of our control group and those above it, in either version of cgroups.
-local function cpu_limit_cores()
-  local least = math.huge
-  for controllers, group in (sysfs.read("/proc/self/cgroup") or ""):gmatch("%d+:([^:\n]*):(/[^\n]*)") do
-    local top = controllers == "" and CGROUPS
-      or tables.index_of(text.comma_list(controllers), "cpu") and CGROUPS .. "/cpu"
-    while top do
-      least = math.min(least, quota_cores(top .. group))
-      top, group = group ~= "/" and top or nil, paths.parent(group)
-    end
-  end
-  return least < math.huge and numbers.round(least, 2) or nil
-end
-
 ---@return MachineDetails
 function linux_details.read()
+  local quota_cores = cgroups.cpu_cores()
   return {
     turbo = turbo(),
     smt = SWITCH[sysfs.read(CPU .. "smt/active")],
@@ -82,7 +61,7 @@ function linux_details.read()
     power_source = power_source(),
     virtualisation = virtualisation(),
     container = container(),
-    cpu_limit_cores = cpu_limit_cores(),
+    cpu_limit_cores = quota_cores < math.huge and numbers.round(quota_cores, 2) or nil,
   }
 end
 
