@@ -23,6 +23,7 @@ local finished = pool.run(durations.longest_first(asked.files), asked, function(
   summary.print_file(result)
 end)
 if not finished then
+  summary.print_failures(results)
   return 130
 end
 if #asked.busted_options == 0 then

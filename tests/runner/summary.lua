@@ -43,12 +43,16 @@ local function print_each(label, specs)
   end
 end
 
+function summary.print_failures(results)
+  print_each("FAILED", all(results, "failed"))
+end
+
 -- Returns the exit status.
 function summary.close(results)
   local passed, failed, skipped = all(results, "passed"), all(results, "failed"), all(results, "skipped")
   print_slowest(all(results, "timed"))
   print_each("Skipped", skipped)
-  print_each("FAILED", failed)
+  summary.print_failures(results)
   print(#passed + #failed + #skipped == 0 and "\nNo spec ran." or "")
   print(("%d passed, %d failed, %d skipped"):format(#passed, #failed, #skipped))
   return (#failed == 0 and #passed + #skipped > 0) and 0 or 1
