@@ -48,6 +48,7 @@ local BUILT_IN = text.enumerate(tables.pluck(metrics.BUILT_IN, "name"), "or")
 ---@field seed? integer
 ---@field layouts? "auto"|"off"
 ---@field without_as_built? boolean For the steps of a search.
+---@field is_eager? boolean For those of its steps that blame no commit.
 ---@field among? integer The comparisons that share one error rate.
 ---@field more_time? fun(): number Where they share a budget too: waits for another part of it.
 ---@field more_metrics? Metric[] That only these subjects have.

@@ -143,6 +143,7 @@ return function(options, count, usual)
       and not description.has_cpu_quota(),
     layouts = options.layouts,
     without_as_built = options.without_as_built,
+    is_eager = options.is_eager,
     runs = options.runs or is_paced and LEAST_PAIRS or usual.runs or FIXED_PAIRS,
     is_runs_named = options.runs ~= nil,
     is_bounded = is_paced and not options.runs,

@@ -95,6 +95,15 @@ describe("a finer schedule", function()
     assert.equal("undecided", judgement.gate)
   end)
 
+  it("looks sooner when it is eager, and still waits for an answer", function()
+    local rules = { goal = { limit = 0.03 }, is_eager = true }
+    local judgement, _, sampling = compared(always { factor = 1.06 }, rules)
+    assert.same({ "fail", 4 }, { judgement.gate, sampling.finer.runs })
+    judgement, _, sampling = compared(always { factor = 1.03 }, rules)
+    assert.equal("undecided", judgement.gate)
+    assert.is_true(sampling.finer.runs > 9)
+  end)
+
   it("stops at its first look when the gate is plain", function()
     for factor, word in pairs { [1.05] = "fail", [1] = "pass" } do
       local judgement, _, sampling = compared(always { factor = factor }, { goal = { limit = 0.03 } })

@@ -47,7 +47,7 @@ describe("the layout as the unit", function()
 end)
 
 describe("the rounds of a finer pair", function()
-  local function layouts_of(execution_s, making_s)
+  local function layouts_of(execution_s, making_s, is_eager)
     local now_s, clock = 0, runtime.clock
     finally(function()
       runtime.clock = clock
@@ -67,7 +67,7 @@ describe("the rounds of a finer pair", function()
       seed = 1,
       placer = placing.start("layout", function()
         now_s = now_s + making_s
-      end),
+      end, is_eager),
       finer = function()
         return "turns"
       end,
@@ -83,5 +83,10 @@ describe("the rounds of a finer pair", function()
     assert.same({ 2, 3, 4, 5 }, layouts_of(0.5, 0.05))
     assert.same({ 2, 2, 3, 3 }, layouts_of(0.5, 0.5))
     assert.same({ 2, 2, 3, 3 }, layouts_of(0.01, 0.001))
+  end)
+
+  it("get one each in an eager comparison, however quick, unless linking is dear", function()
+    assert.same({ 2, 3, 4, 5 }, layouts_of(0.01, 0.001, true))
+    assert.same({ 1, 1, 2, 2 }, layouts_of(0.01, 0.05, true))
   end)
 end)

@@ -23,6 +23,7 @@ local WHOLE_AS_BUILT = 2
 ---@field is_linked boolean
 ---@field programs string[][] Each subject's files of machine code.
 ---@field package files Layouts
+---@field package is_eager? boolean
 ---@field package started_s number
 local Varied = {}
 Varied.__index = Varied
@@ -45,7 +46,7 @@ function Varied:start_placing(is_linked)
   return opened:can_replace()
       and placing.start(is_linked and "layout" or "copy", function()
         return (is_linked and opened.place_next or opened.place_plain)(opened)
-      end)
+      end, self.is_eager)
     or nil
 end
 
@@ -112,7 +113,10 @@ end
 ---@param seen Seen
 ---@return Varied varied To be closed, which puts the plain builds back.
 function layouts.vary(context, source, part, rules, seen)
-  local varied = setmetatable({ is_linked = false, started_s = runtime.clock() - seen.spent_s }, Varied)
+  local varied = setmetatable(
+    { is_linked = false, is_eager = rules.is_eager, started_s = runtime.clock() - seen.spent_s },
+    Varied
+  )
   local sides = tables.map(part.subjects, function(timed, index)
     return side_of(timed, (source.builds or {})[index])
   end)

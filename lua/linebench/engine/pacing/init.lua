@@ -16,6 +16,8 @@ local TURNS_PER_WHOLE, LEAST_PER_WHOLE = 3, 1 / 3
 -- Slow commands make do with two at first, or the finer schedule would get little of the budget.
 local FIRST_SHARE = 0.15
 local LEAST_FINER, FIRST_FINER_LOOK = 2, 6
+-- The fewest that give a check, and enough layouts for an interval.
+local EAGER_WHOLE, EAGER_LOOK = 2, 4
 -- How many whole pairs a doubt gets, before the finer schedule is given up.
 local PATIENCE = 15
 -- Whole executions measure such a ratio well, and a finer schedule may stretch it by sharing the caches.
@@ -33,6 +35,7 @@ local NO_ROOM = { kind = "budget", text = "the budget is too short for a second 
 ---@field is_runs_named? boolean The user chose `runs`, so each schedule takes that many.
 ---@field finer? string A schedule. One that we chose may yet give way to another.
 ---@field may_fall_back? boolean It was our choice, and is given up if it proves unsound.
+---@field is_eager? boolean It looks as soon as it can, since its answer is likely to be plain.
 ---@field placer? Placer
 ---For subjects that have no base: how precise they are so far. One that fails leaves the others to go on.
 ---@field reached? fun(sampling: Sampling): number?
@@ -131,7 +134,8 @@ end
 ---@return NextStep
 function Pacer:begin_finer(sampling)
   local rules, budget_s = self.rules, self.rules.goal.budget_s or math.huge
-  local first = rules.is_runs_named and math.min(rules.runs, FIRST_WHOLE) or FIRST_WHOLE
+  local first = rules.is_eager and EAGER_WHOLE or FIRST_WHOLE
+  first = rules.is_runs_named and math.min(rules.runs, first) or first
   if self:is_cut_short(sampling) then
     return self:fall_back(sampling, NO_ROOM)
   elseif
@@ -259,7 +263,8 @@ function pacing.start(names, rules)
     Pacer
   )
   pacer.schedule = rules.finer
-  local first_look = math.max(rules.is_runs_named and rules.runs or 0, FIRST_FINER_LOOK)
+  local first_look =
+    math.max(rules.is_runs_named and rules.runs or 0, rules.is_eager and EAGER_LOOK or FIRST_FINER_LOOK)
   pacer.finer_goal = tables.merge(rules.goal, { first_look = first_look })
   pacer.plan = {
     runs = (rules.finer or rules.is_bounded) and 1 or rules.runs,

@@ -20,6 +20,7 @@ local LARGE_RATIO, PATIENCE_S = 1.6, 2
 ---@field making_s number What the last one took to make.
 ---@field package field "layout"|"copy"
 ---@field package make fun()
+---@field package is_eager? boolean
 ---@field package spent_s number
 ---@field package made_s number When.
 ---@field package pairs table<Taken, integer> Taken with the present files.
@@ -28,9 +29,11 @@ Placer.__index = Placer
 
 ---@param field "layout"|"copy"
 ---@param make fun()
+---@param is_eager? boolean The first look comes after few pairs.
 ---@return Placer placer With the first set in place.
-function placing.start(field, make)
-  local placer = setmetatable({ field = field, make = make, count = 0, spent_s = 0 }, Placer)
+function placing.start(field, make, is_eager)
+  local placer =
+    setmetatable({ field = field, make = make, is_eager = is_eager, count = 0, spent_s = 0 }, Placer)
   placer:renew()
   return placer
 end
@@ -77,11 +80,13 @@ function Placer:before_pair(sampling, taken, names)
 end
 
 ---A slow command has few pairs, and an interval over a few sets of files is wide. So each of its finer rounds
----gets a set of its own, if that costs little.
+---gets a set of its own, if that costs little. So does each round of an eager comparison.
 ---@param taken Taken
 ---@return Marks
 function Placer:before_second_round(taken)
-  if runtime.clock() - self.made_s >= math.max(SLOW_ROUND_S, TIMED_PER_ROUND * self.making_s) then
+  local least_s = self.is_eager and TIMED_PER_MAKING * self.making_s
+    or math.max(SLOW_ROUND_S, TIMED_PER_ROUND * self.making_s)
+  if runtime.clock() - self.made_s >= least_s then
     self:renew()
     self.pairs[taken] = 1
   end

@@ -71,6 +71,7 @@ function Trials:asking(aim)
     precision = aim.precision,
     layouts = options.layouts,
     without_as_built = true,
+    is_eager = aim.purpose == "step" or aim.purpose == "rest",
     why = options.why and aim.purpose == "confirm" and aim.limit ~= nil,
   }
 end
