@@ -149,6 +149,16 @@ describe("the causes of a difference", function()
     assert.near(1, found[1].share, 1e-9)
   end)
 
+  it("find a lock by the time in futex, where tracing kept the threads from meeting", function()
+    local spent = {
+      { kind = "function", name = "pthread_mutex_lock", change_ms = 3 },
+      { kind = "syscall", name = "futex", change_ms = 4.6 },
+    }
+    local found = find({ wall_ms = 17.6, cpu_ms = 26.6 }, { spent = spent, calls = { futex = 4 } })
+    assert.same({ "waiting" }, tables.pluck(found, "kind"))
+    assert.matches("^Its threads wait for a lock[^%d]*; that costs", found[1].text)
+  end)
+
   it("give work that was added on one thread to its function, and trace nothing", function()
     local spent = { { kind = "function", name = "sum%", change_ms = 5 } }
     local found, _, asked = find({ wall_ms = 15, cpu_ms = 24 }, { spent = spent })

@@ -45,7 +45,8 @@ local LOCKING =
 ---@field ms? number Of the difference.
 ---@field said string With `%s` where the function that is responsible goes.
 ---@field pronoun? string For its cost.
----@field call? string
+---@field call? string One that is made more often, so that its caller can be found.
+---@field costly_call? string
 ---@field function? string
 
 local function ms(amount_ms)
@@ -87,7 +88,14 @@ local function of_call(evidence, name, cost_ms)
   local before, after = counts(evidence.traced(), name)
   local counted = more(before, after, name .. " calls")
   local said = counted and ("It makes %s%%s"):format(counted) or ("Its %s calls%%s take longer"):format(name)
-  return { kind = "syscall", ms = cost_ms, said = said, pronoun = "they cost", call = counted and name }
+  return {
+    kind = "syscall",
+    ms = cost_ms,
+    said = said,
+    pronoun = "they cost",
+    call = counted and name,
+    costly_call = name,
+  }
 end
 
 ---@param evidence WhyEvidence
@@ -224,7 +232,7 @@ end
 
 ---@param lead Lead
 local function is_locking(lead)
-  return lead.call == "futex"
+  return (lead.call or lead.costly_call) == "futex"
     or tables.find(LOCKING, function(pattern)
       return (lead["function"] or ""):find(pattern)
     end)
@@ -236,7 +244,10 @@ end
 ---@return Lead[]
 local function with_one_lock(evidence, leads)
   local locking = tables.filter(leads, is_locking)
+  -- Tracing can keep threads from meeting, so time spent in futex shows the lock even if the count does not.
   local lock = locking[1] and of_lock(evidence)
+    or tables.find_by(locking, "costly_call", "futex")
+      and { kind = "waiting", ms = 0, said = "Its threads wait for a lock%s", call = "futex" }
   if not lock then
     return leads
   end
