@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(linebench VERSION 1.1.0 DESCRIPTION "A benchmark harness for line counters" LANGUAGES C)
+project(linebench VERSION 1.2.0 DESCRIPTION "A benchmark harness for line counters" LANGUAGES C)
 
 option(LINEBENCH_SANITIZE "Build the host under AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(LINEBENCH_WERROR "Treat compiler warnings as errors" OFF)
