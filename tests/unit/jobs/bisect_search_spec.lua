@@ -78,14 +78,17 @@ describe("the search for a commit", function()
     assert.same({ 25 }, select(3, run(33, hidden, 0.003, nil, { [5] = 20 })))
   end)
 
-  it("does not blame a reverted step for another of its size that came before the revert", function()
+  it("names a step that came between a reverted one of its size and the revert", function()
     local slowdowns = { [5] = 0.1, [15] = 0.1, [25] = 1 / 1.1 - 1 }
-    local found, _, named = run(33, slowdowns, 0.003, nil, { [5] = 25 })
+    assert.same({ 15 }, select(3, run(33, slowdowns, 0.003, nil, { [5] = 25 })))
+    slowdowns[30] = 0.3
+    assert.same({ 30, 15 }, select(3, run(33, slowdowns, 0.003, nil, { [5] = 25 })))
+  end)
+
+  it("does not blame a reverted step if the time did not fall at the revert", function()
+    local found, _, named = run(33, { [5] = 0.1 }, 0.003, nil, { [5] = 25 })
     assert.same({ "undecided", {} }, { found.outcome, named })
     assert.matches("reverts this one", found.reason)
-    slowdowns[20] = 0.04
-    slowdowns[30] = 0.3
-    assert.is_nil(tables.index_of(select(3, run(33, slowdowns, 0.003, nil, { [5] = 25 })), 5))
   end)
 
   it("names none when every commit adds a little", function()

@@ -96,7 +96,7 @@ function report.blocks(found, repository, metric, is_from_fork)
   end
   for _, change in ipairs(found.undone or {}) do
     say(
-      ("No culprit, since it does not last: %s, %s."):format(
+      ("Not blamed, since it is undone later: %s, %s."):format(
         title(change.commit),
         size(change.trial.comparison)
       ),

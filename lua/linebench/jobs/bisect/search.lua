@@ -19,7 +19,7 @@ local LEAST_SHARE, FINEST, COARSEST = 1 / 6, 0.01, 0.05
 local MOST_HALVINGS, MOST_MISSES = 12, 2
 
 local REASONS = {
-  noisy = "a commit between these is neither clearly quick nor clearly slow; raise --budget",
+  noisy = "the times between these are too noisy to judge; raise --budget",
   passed_over = "the commits between these could not be compared",
   unconfirmed = "the commit that the search ended on was not confirmed against its parent; raise --budget",
   merge = "it came with a merge, whose branch could not be judged",
@@ -226,12 +226,18 @@ function Search:explore(line, change)
     return self.ground.reverts(commit, line[#line])
   end))
   local cut = tables.index_of(line, reverts[1])
+  cut = cut and cut > high and cut or nil
   local rest, reach = math.abs(change.size - own.size), math.sqrt(change.reach ^ 2 + own.reach ^ 2)
   if rest < self.least / 2 and rest + reach < 1.5 * self.least and not cut then
     return found
   end
-  local before, between = self:clear(slice(line, 1, low)), self:clear(slice(line, high, cut or high))
-  return tables.concat(before, found, between, self:clear(slice(line, cut or high, #line)))
+  local changes = tables.concat(self:clear(slice(line, 1, low)), found)
+  if cut then
+    -- The revert is judged alone, or its fall would blur a step that came before it.
+    tables.extend(changes, self:clear(slice(line, high, cut - 1)))
+    tables.extend(changes, self:clear(slice(line, cut - 1, cut)))
+  end
+  return tables.extend(changes, self:clear(slice(line, cut or high, #line)))
 end
 
 ---@param ground Ground
