@@ -76,7 +76,7 @@ describe("a commit that only moves the hot code", function()
     history(box, pending, source(8), source(136))
     local found, result = compare(box, 1, { "--fail-above=25%", "--layouts=off", "--why" })
     assert.same({ 0, "hot", true }, { found.layouts, found.why[1]["function"], found.why[1].only_moved })
-    says(result.stderr, "This result is about these two files", "--layouts is off", "hot", "only moved")
+    says(result.stderr, "This result is about these two files", "--layouts is off", "hot", "same code")
   end)
 
   it("is no culprit, unless layouts cannot be had, and then with a warning", function()

@@ -83,7 +83,7 @@ return {
   pace.seed,
   options.switch(
     "why",
-    "After a slower verdict, find its cause: a function, a system call, faults or a wait."
+    "After a verdict of slower or more memory, find its cause: a function, a system call, faults or a wait."
   ),
   options.list("events", "More perf events to count and compare, in user space."),
   options.path("markdown", "Append the result to this file, such as a job summary."),

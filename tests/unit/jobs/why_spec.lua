@@ -159,6 +159,21 @@ describe("the causes of a difference", function()
     assert.matches("^Its threads wait for a lock[^%d]*; that costs", found[1].text)
   end)
 
+  it("say so when the function that is named takes only a part of the added memory", function()
+    local function said(share)
+      return causes.find({
+        metric = "peak",
+        base = BASE,
+        other = { peak_bytes = 9 << 20, faults = 2100 },
+        toucher = function()
+          return "fill", share
+        end,
+      })[1].text
+    end
+    assert.matches("2,000 more page faults, 58% of them in fill.", said(0.58), 1, true)
+    assert.matches("2,000 more page faults, in fill.", said(0.97), 1, true)
+  end)
+
   it("give work that was added on one thread to its function, and trace nothing", function()
     local spent = { { kind = "function", name = "sum%", change_ms = 5 } }
     local found, _, asked = find({ wall_ms = 15, cpu_ms = 24 }, { spent = spent })

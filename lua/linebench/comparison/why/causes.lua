@@ -9,6 +9,8 @@ local causes = {}
 -- As shares of the difference: a part that is followed up, and a cause that is named.
 local WORTH_FOLLOWING, LEAST_SHARE = 0.2, 0.1
 local MOST_CAUSES = 4
+-- A function with less than this share of the added faults is said to have only a part.
+local MOST_OF_FAULTS = 0.8
 -- A count has risen if it grew by this factor and by this many. The waits for a lock vary more.
 local RISE, LOCKS_RISE, LEAST_MORE = 1.2, 3, 10
 -- So many cores in use, on average, show that threads work side by side.
@@ -296,10 +298,11 @@ local function of_peak(evidence)
     return {}
   end
   local toucher, share = evidence.toucher()
+  local part = toucher and share < MOST_OF_FAULTS and ("%.0f%% of them "):format(100 * share) or ""
   local said = ("It holds %s more at its peak, and takes %s more page faults%s."):format(
     format.bytes(math.floor(other.peak_bytes - base.peak_bytes)),
     whole(other.faults - base.faults),
-    toucher and ", in " .. toucher or ""
+    toucher and (", %sin %s"):format(part, toucher) or ""
   )
   return { { kind = "faults", text = said, share = share or 1, ["function"] = toucher } }
 end

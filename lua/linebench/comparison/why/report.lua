@@ -18,8 +18,8 @@ local LEAST_UNEXPLAINED = 0.05
 local NOTHING = "No cause stands out. The difference may be spread thinly, or come from the machine."
 local NO_MEMORY = "No cause stands out. It may keep its memory for longer, or get it in larger pages."
 
-local MOVED = "A function that only moved has the same machine code on both sides. Its time changed with "
-  .. "where it lies, with its data, or with how often it is called."
+local MOVED = "A function with the same code on both sides takes another time because of how often it is "
+  .. "called, its data, or where it lies."
 
 ---@param found WhyExplanation
 ---@param base string
@@ -37,7 +37,7 @@ local function functions_table(found, base)
       (plain .. " ms"):format(changed.base_ms),
       (plain .. " ms"):format(changed.candidate_ms),
       folded.inline(changed["function"]),
-      has_moved and (changed.only_moved and "only moved" or "") or nil,
+      has_moved and (changed.only_moved and "same code" or "") or nil,
     }
   end)
   local figures = tables.map({ "change", "95% interval", base, found.instance }, blocks.right)
