@@ -94,6 +94,18 @@ describe("a build that", function()
     end)
   end
 
+  it("is far quicker when timed than when it counts gets no verdict", function()
+    local box <close> = sandbox.stated()
+    local _, result = ab(box, 1, { on_capture = sandbox.taking(1), on_timed = TABLE })
+    says(result.stderr, "No verdict: other", "so it did less work when timed")
+  end)
+
+  it("is held up by other work in a few of its counts raises no alarm", function()
+    local box <close> = sandbox.stated()
+    local held_up = ("%s || %s"):format(from_use(box, 5), sandbox.taking(1))
+    assert.equal(1, #ab(box, 0, { on_capture = held_up, on_timed = TABLE }).candidates)
+  end)
+
   it("prints its own elapsed time raises no alarm", function()
     local box <close> = sandbox.new()
     local elapsed = ("; if %s; then echo 'took 9 ms'; else echo 'took 1021 ms'; fi"):format(from_use(box, 4))

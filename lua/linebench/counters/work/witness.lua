@@ -12,6 +12,8 @@ local witness = {}
 local MOST_QUICKER, MOST_QUICKER_IF_SILENT = 10, 3
 -- A busy machine delays any program by this much.
 local LEAST_GAP_S = 0.08
+-- A crowded one delays it by more, but seldom so many more times in a row.
+local MORE_COUNTS = 4
 
 ---@param setup Setup
 ---@param instance Instance
@@ -68,13 +70,18 @@ function witness.doubt(setup, instance, table_name, before, sampling)
   end
   local timed_s = stats.mean(tables.pluck(sampling.by_name[instance.name], "wall_s"))
   local counting_s = math.min(before.wall_s, after.wall_s)
-  if
-    counting_s
-    > math.max(
-      timed_s * (usual.stdout_bytes == 0 and MOST_QUICKER_IF_SILENT or MOST_QUICKER),
-      timed_s + LEAST_GAP_S
-    )
-  then
+  local factor = usual.stdout_bytes == 0 and MOST_QUICKER_IF_SILENT or MOST_QUICKER
+  local longest_s = math.max(timed_s * factor, timed_s + LEAST_GAP_S)
+  for _ = 1, MORE_COUNTS do
+    if counting_s > longest_s then
+      change, after = witness.recount(setup, instance, table_name, before)
+      if change then
+        return change
+      end
+      counting_s = math.min(counting_s, after.wall_s)
+    end
+  end
+  if counting_s > longest_s then
     local words = "took %s when timed, but %s to give its counts, so it did less work when timed"
     return words:format(format.seconds(timed_s), format.seconds(counting_s))
   end
