@@ -163,7 +163,7 @@ describe("programs that take turns", function()
     it("never run at once, though they work " .. name, function()
       local box <close> = sandbox.new()
       local function side(number)
-        return { argv = { OVERLAP, box:path("counts"), number, "100", extra[1] }, stdout = "capture" }
+        return { argv = { OVERLAP, box:path("counts"), number, "100", "2", extra[1] }, stdout = "capture" }
       end
       for _, execution in ipairs { run("turns", side("0"), side("1")) } do
         local moves = tonumber(execution.stdout)
