@@ -1,5 +1,5 @@
 ---How much memory programs could still take.
-local cgroups = require "linebench.machine.cgroups"
+local cgroups = require "linebench.machine.linux.cgroups"
 local runtime = require "host.runtime"
 local sysfs = require "linebench.machine.sysfs"
 

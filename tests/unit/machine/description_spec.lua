@@ -144,7 +144,7 @@ describe("the machine block #host", function()
       box:tree(".", contents)
       assert.equal(1.5, select(2, description().take("/nowhere")).cpu_limit_cores)
       assert.matches("quota of 1.5 cores", description().warnings("/nowhere")[1])
-      assert.equal(1 << 20, require("linebench.machine.cgroups").memory_bytes())
+      assert.equal(1 << 20, require("linebench.machine.linux.cgroups").memory_bytes())
     end)
   end
 

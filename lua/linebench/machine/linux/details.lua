@@ -1,6 +1,6 @@
 ---What moves a benchmark on Linux, beyond the cpu and the disk.
 local hypervisors = require "linebench.machine.hypervisors"
-local cgroups = require "linebench.machine.cgroups"
+local cgroups = require "linebench.machine.linux.cgroups"
 local numbers = require "linebench.base.numbers"
 local sysfs = require "linebench.machine.sysfs"
 local tables = require "linebench.base.tables"
