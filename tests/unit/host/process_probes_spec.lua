@@ -1,4 +1,5 @@
 local errno = require "posix.errno"
+local files = require "linebench.base.files"
 local host = require "host.process"
 local processes = require "tests.support.processes"
 local runtime = require "host.runtime"
@@ -101,9 +102,15 @@ on_linux("a program starts", function()
   end)
 
   it("without costing us or the spawner a descriptor", function()
+    local spawner = math.tointeger(tonumber(shell("echo $PPID").stdout))
+    -- At rest, since both hold a program's ends of its pipes for a moment after it has started.
     local function descriptors()
-      local line = ("ls /proc/%d/fd /proc/$PPID/fd | wc -l"):format(require("posix.unistd").getpid())
-      return shell(line).stdout
+      processes.eventually("the spawner waits for a request", function()
+        return processes.state(spawner) == "S"
+      end)
+      local own, its = #files.list("/proc/self/fd"), #files.list(("/proc/%d/fd"):format(spawner))
+      assert.is_true(own > 0 and its > 0)
+      return own + its
     end
     collectgarbage()
     local before = descriptors()
