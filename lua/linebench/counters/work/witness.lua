@@ -78,7 +78,7 @@ function witness.doubt(setup, instance, table_name, before, sampling)
       if change then
         return change
       end
-      counting_s = math.min(counting_s, after.wall_s)
+      counting_s = math.min(counting_s, assert(after.wall_s))
     end
   end
   if counting_s > longest_s then
