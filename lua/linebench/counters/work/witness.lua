@@ -69,7 +69,7 @@ function witness.doubt(setup, instance, table_name, before, sampling)
     return "printed nothing but a complaint when timed, so it did not count" .. reference.quote(usual.stderr)
   end
   local timed_s = stats.mean(tables.pluck(sampling.by_name[instance.name], "wall_s"))
-  local counting_s = math.min(before.wall_s, after.wall_s)
+  local counting_s = math.min(before.wall_s, after.wall_s) --[[@as number]]
   local factor = usual.stdout_bytes == 0 and MOST_QUICKER_IF_SILENT or MOST_QUICKER
   local longest_s = math.max(timed_s * factor, timed_s + LEAST_GAP_S)
   for _ = 1, MORE_COUNTS do
@@ -78,7 +78,7 @@ function witness.doubt(setup, instance, table_name, before, sampling)
       if change then
         return change
       end
-      counting_s = math.min(counting_s, assert(after.wall_s))
+      counting_s = math.min(counting_s, after.wall_s) --[[@as number]]
     end
   end
   if counting_s > longest_s then
