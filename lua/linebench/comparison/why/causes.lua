@@ -128,11 +128,13 @@ local function of_function(evidence, spent, cost_ms)
 end
 
 ---@param evidence WhyEvidence
+---@param is_profiled? boolean Time in futex shows a lock even where tracing kept the threads from meeting.
 ---@return Lead? lead With no cost yet.
-local function of_lock(evidence)
+local function of_lock(evidence, is_profiled)
   local before, after = counts(evidence.traced(), "futex")
-  if has_risen(before, after, LOCKS_RISE) then
-    local said = ("Its threads wait for a lock%%s, with %s"):format(more(before, after, "futex calls"))
+  local counted = has_risen(before, after, LOCKS_RISE) and ", with " .. more(before, after, "futex calls")
+  if counted or is_profiled then
+    local said = "Its threads wait for a lock%s" .. (counted or "")
     return { kind = "waiting", ms = 0, said = said, call = "futex" }
   end
 end
@@ -246,10 +248,7 @@ end
 ---@return Lead[]
 local function with_one_lock(evidence, leads)
   local locking = tables.filter(leads, is_locking)
-  -- Tracing can keep threads from meeting, so time spent in futex shows the lock even if the count does not.
-  local lock = locking[1] and of_lock(evidence)
-    or tables.find_by(locking, "costly_call", "futex")
-      and { kind = "waiting", ms = 0, said = "Its threads wait for a lock%s", call = "futex" }
+  local lock = locking[1] and of_lock(evidence, tables.find_by(locking, "costly_call", "futex") ~= nil)
   if not lock then
     return leads
   end
