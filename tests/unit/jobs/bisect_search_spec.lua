@@ -83,6 +83,8 @@ describe("the search for a commit", function()
     assert.same({ 15 }, select(3, run(33, slowdowns, 0.003, nil, { [5] = 25 })))
     slowdowns[30] = 0.3
     assert.same({ 30, 15 }, select(3, run(33, slowdowns, 0.003, nil, { [5] = 25 })))
+    slowdowns[20] = 0.04
+    assert.is_nil(tables.index_of(select(3, run(33, slowdowns, 0.003, nil, { [5] = 25 })), 5))
   end)
 
   it("does not blame a reverted step if the time did not fall at the revert", function()
