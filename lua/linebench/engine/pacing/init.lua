@@ -160,6 +160,13 @@ function Pacer:begin_finer(sampling)
   return "finer"
 end
 
+---@package
+---@return boolean is_open_ended Nothing but the end of the budget stops it.
+function Pacer:is_open_ended()
+  local goal = self.rules.goal
+  return not (goal.precision or next(gate.limits(goal)))
+end
+
 ---At a look, or at the end: the finer result counts only if the whole pairs bear it out.
 ---@package
 ---@param sampling Sampling
@@ -179,7 +186,7 @@ function Pacer:look(sampling, is_last)
     or self:too_large(judgement)
   if obstacle and rules.may_fall_back then
     return self:fall_back(sampling, obstacle)
-  elseif not (is_last or is_doubted or judgement.answered) then
+  elseif not (is_last or is_doubted or judgement.answered and not self:is_open_ended()) then
     return nil
   end
   local worrying = count_of(judgement, "wall", function(wall)
@@ -215,7 +222,9 @@ function Pacer:next_finer(sampling, fine)
   then
     local is_last = not goal.budget_s or not self.meter:allows(sampling, fine)
     self.is_budget_spent = is_last and goal.budget_s ~= nil
+    -- A doubt that came to light only at the end would leave no time to settle it.
     local is_due = self.method.is_look_due(self.finer_goal, fine.runs, true)
+      or self:is_open_ended() and sampling.runs < PATIENCE
     local step = (is_last or is_due) and self:look(sampling, is_last)
     if step then
       return step
