@@ -143,6 +143,17 @@ describe("a finer schedule", function()
     assert.same({ "undecided", "disagree" }, { judgement.gate, judgement.cross_check })
   end)
 
+  it("settles a chance doubt before the budget ends, though nothing else asks for a look", function()
+    local wholes = 0
+    local judgement, _, sampling = compared(function(mode)
+      wholes = wholes + (mode and 0 or 1)
+      return { factor = not mode and wholes <= 8 and 1.07 or 1 }
+    end, { goal = { budget_s = 8 }, may_fall_back = false })
+    assert.equal("agree", judgement.cross_check)
+    assert.is_true(judgement.precision < 0.002)
+    assert.near(7.8, budget.start(8):spent_s(sampling), 0.25)
+  end)
+
   it("passes no gate when a slow execution fell among the whole ones", function()
     local judgement = compared(function(_, count)
       return { factor = count == 2 and 40 or 0.9 }
