@@ -204,7 +204,7 @@ function view.blocks(record, drawn_for)
     conventions_table(counters),
   }
   if drawn_for.medium == "terminal" then
-    local hint = blocks.paragraph { text = "--misses prints each miss, and the page has them.", tone = "dim" }
+    local hint = blocks.paragraph { text = "Each miss is on the page, and here with --misses.", tone = "dim" }
     return tables.concat(parts, { blocks.heading("Cases right") }, total, { hint })
   end
   local missed = all_misses(record, function(title, listed)

@@ -1,4 +1,5 @@
 ---From what the user named to the trees to measure.
+local census = require "linebench.counters.work.census"
 local checkout = require "linebench.counters.corpus.checkout"
 local corpus_definition = require "linebench.counters.definitions.corpus"
 local definitions = require "linebench.counters.definitions"
@@ -6,6 +7,7 @@ local errors = require "linebench.base.errors"
 local extensions = require "linebench.counters.definitions.extensions"
 local files = require "linebench.base.files"
 local main_extensions = require "linebench.counters.work.main_extensions"
+local name_folders = require "linebench.counters.corpus.folder_names"
 local paths = require "linebench.base.paths"
 local process = require "linebench.base.process"
 local system = require "linebench.base.system"
@@ -53,7 +55,10 @@ local function from_directory(context, typed, typed_extensions, is_bare)
   elseif not typed_extensions then
     local found = main_extensions.of(context, directory, tables.values(definitions.load(context).counters))
     if not found[1] then
-      errors.refuse("%s holds no source files that every counter can name; add --extensions EXT,EXT", typed)
+      errors.refuse(
+        "%s holds no source files that every counter can name; name another, or add --extensions EXT,EXT",
+        typed
+      )
     end
     context.console:line(
       ("%s: counting %s; --extensions chooses others"):format(typed, table.concat(found, ","))
@@ -84,32 +89,16 @@ local function all_present(context)
   return present
 end
 
----Records are filed by name, so a folder whose name is taken gains that of its parent.
 ---@param list Target[]
 ---@return Target[] list Each tree once.
-local function told_apart(list)
-  local seen, uses = {}, {}
-  local distinct = tables.filter(list, function(target)
+local function distinct(list)
+  local seen = {}
+  return tables.filter(list, function(target)
     local key = target.directory .. "\0" .. target.corpus.name
     local is_new = not seen[key]
-    seen[key], uses[target.corpus.name:lower()] =
-      true, (uses[target.corpus.name:lower()] or 0) + (is_new and 1 or 0)
+    seen[key] = true
     return is_new
   end)
-  for _, target in ipairs(distinct) do
-    local corpus = target.corpus
-    if not corpus.path and uses[corpus.name:lower()] > 1 then
-      local longer = text.valid_utf8(paths.name(paths.parent(target.directory))) .. "-" .. corpus.name
-      local number = 1
-      corpus.name = longer
-      while uses[corpus.name:lower()] do
-        number = number + 1
-        corpus.name = ("%s-%d"):format(longer, number)
-      end
-      uses[corpus.name:lower()] = 1
-    end
-  end
-  return distinct
 end
 
 ---@param words string[]
@@ -161,7 +150,9 @@ function targets.resolve(context, typed, typed_extensions, is_bare)
       errors.refuse("`%s` is neither a corpus nor a directory; %s", name, advice or text.suggest(name, known))
     end
   end
-  return told_apart(list)
+  list = distinct(list)
+  name_folders(context.settings.results_directory, list)
+  return list
 end
 
 ---@param context Context
@@ -176,6 +167,22 @@ function targets.resolve_one(context, typed, typed_extensions, who, is_bare)
     errors.refuse("%s takes one corpus; name one, such as %s", who, list[1].corpus.name)
   end
   return list[1]
+end
+
+---A run over nothing would take the place of the folder's last result on the page.
+---@param target Target
+function targets.require_files(target)
+  local corpus = target.corpus
+  if
+    not corpus.path
+    and census.take(target.directory, { extensions = corpus.extensions, lines = false }).files == 0
+  then
+    errors.refuse(
+      "%s holds no .%s file; leave out --extensions to count its main ones",
+      paths.for_display(target.directory),
+      table.concat(corpus.extensions, " or .")
+    )
+  end
 end
 
 local function how_to_get(corpus)

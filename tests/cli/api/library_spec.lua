@@ -236,6 +236,15 @@ describe("a script's benchmark", function()
     assert.same({ "a b", "", "x=1 y" }, { command.argv[3], command.argv[4], command.env.V })
   end)
 
+  it("says which counter it gives no command for the same work", function()
+    local box <close> = sandbox.new()
+    counters.small_tree(box)
+    counters.fake_program(box, "ohcount")
+    local source = [[return #lb.commands { target = "tree", extensions = { "c" },
+      given = { ohcount = "bin/ohcount" }, counters = { "ohcount" } }]]
+    says(scripting.run(box, 0, source).output, "leaves out ohcount, which has no language filter")
+  end)
+
   it("can catch a refusal, while its own errors pass through", function()
     local answer = value [[
       local _, message, status = lb.attempt(lb.corpus, { target = "linxu" })

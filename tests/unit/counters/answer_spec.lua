@@ -68,8 +68,13 @@ describe("the answer", function()
 
   it("says when only the agreed files were timed", function()
     local record = run("a")
-    record.extended.agreed = { files = 2 }
-    says(shown { record }, "On a only the files on which all counters agree were timed: 2 of 3.")
+    local left_out = { change = "skipped", cause = "empty", instances = {}, lines = 6, paths = { "c.c" } }
+    record.extended.agreed = { files = 2, lines = 2, left_out = { left_out } }
+    says(
+      shown { record },
+      "On a only the 2 of 3 files on which all counters agree (25.0% of the lines) were timed."
+    )
+    says(require "linebench.counters.run.answer.chart"(answer.of { record }), ">a, agreed files only<")
   end)
 
   it("does not mix two builds under one name, nor give one the other's score", function()

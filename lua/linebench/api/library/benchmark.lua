@@ -131,8 +131,13 @@ library.commands = define(
     local work =
       { directory = target.directory, extensions = chosen.same_work and target.corpus.extensions or nil }
     return tables.map(instances, function(instance)
-      local can_do_it = not chosen.same_work or instance.counter.filters
-      return can_do_it and request.as_command(launches:command(instance, work)) or nil
+      if chosen.same_work and not instance.counter.filters then
+        local words =
+          "lb.commands leaves out %s, which has no language filter; `same_work = false` includes it"
+        api.context.console:warn(words:format(instance.name))
+        return nil
+      end
+      return request.as_command(launches:command(instance, work))
     end)
   end
 )

@@ -173,6 +173,7 @@ function run.corpora(context, options)
   end
   local results, status, failures = targets.each(context, list, function(target)
     reserved:start_transcript()
+    targets.require_files(target)
     local advice = targets.missing_file_count(targets.inspect(target))
     if advice then
       errors.refuse(advice)

@@ -5,10 +5,12 @@ local history = require "linebench.counters.run.history"
 local layout = require "linebench.counters.run.layout"
 local paths = require "linebench.base.paths"
 local schema = require "linebench.base.schema"
+local shown = require "linebench.counters.run.answer.shown"
 local since = require "linebench.counters.run.history.since"
 local since_json = require "linebench.counters.run.history.json"
 local tables = require "linebench.base.tables"
 local terminal = require "linebench.render.terminal"
+local text = require "linebench.base.text"
 
 local SHAPE = schema.table {
   { "status", schema.integer },
@@ -29,11 +31,9 @@ local SHAPE = schema.table {
 ---@param results SessionResult[] At least one.
 local function print_answer(context, results)
   local console, page = context.console, results[#results].page
+  local found = answer.of(tables.pluck(results, "record"))
   console:heading("Summary")
-  terminal.print(
-    console,
-    answer_report.blocks(answer.of(tables.pluck(results, "record")), page and page.scores or {})
-  )
+  terminal.print(console, answer_report.blocks(found, page and page.scores or {}))
   if page and not context.settings.dry_run then
     local folder = paths.for_display(context.settings.results_directory)
     console:line()
@@ -43,6 +43,15 @@ local function print_answer(context, results)
         paths.join(folder, "index.html")
       )
     )
+    local written = shown.newest(page) or found
+    local earlier = tables.without(answer.tree_names(written), answer.tree_names(found))
+    if earlier[1] then
+      console:line(("That summary also takes in earlier runs, over %s."):format(text.enumerate(earlier)))
+    end
+    if written.left_out[1] then
+      local words = "It leaves out what was measured with other counters or builds: %s."
+      console:line(words:format(text.enumerate(written.left_out)))
+    end
   end
 end
 

@@ -1,11 +1,11 @@
 ---One machine's part of the results page: what it is, and its newest records over each corpus.
 local answer_report = require "linebench.counters.run.answer.report"
+local answers = require "linebench.counters.run.answer.shown"
 local blocks = require "linebench.render.blocks"
 local compose = require "linebench.render.compose"
 local description = require "linebench.machine.description"
 local format = require "linebench.render.format"
 local repeating = require "linebench.jobs.report.repeating"
-local summary = require "linebench.jobs.report.summary"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
 
@@ -82,7 +82,7 @@ end
 function machine_results.blocks(arranged, shown, view)
   local list = { blocks.paragraph { text = describe(shown.machine, shown.details), tone = "dim" } }
   -- The page's opening is that of the newest machine.
-  local found = shown ~= summary.machine(arranged) and summary.answer(shown)
+  local found = shown ~= answers.machine(arranged) and answers.answer(shown)
   tables.extend(list, found and answer_report.blocks(found, arranged.scores) or nil)
   for _, blocks_of in ipairs { run_blocks, session_blocks } do
     for _, corpus in ipairs(shown.corpora) do

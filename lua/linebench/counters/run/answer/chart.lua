@@ -33,7 +33,8 @@ local function groups_of(found)
       local cell = tree.cells[counter.name]
       return cell and cell.ratio and { name = counter.name, ratio = cell.ratio, mean_s = cell.mean_s }
     end)
-    return { title = tree.record.corpus.name, rows = rows }
+    local mark = (tree.record.extended or {}).agreed and ", agreed files only" or ""
+    return { title = format.shortened(tree.record.corpus.name, LONGEST_TITLE - #mark) .. mark, rows = rows }
   end)
   local means = tables.map(found.counters, function(counter)
     return counter.mean and { name = counter.name, ratio = counter.mean.ratio }
@@ -64,7 +65,7 @@ return function(found)
   local drawn = { SIGNATURE, svg.text("dim", MARGIN_PX, y, caption) }
   for _, group in ipairs(groups) do
     y = y + TITLE_PX
-    table.insert(drawn, svg.text("title", MARGIN_PX, y, format.shortened(group.title, LONGEST_TITLE)))
+    table.insert(drawn, svg.text("title", MARGIN_PX, y, group.title))
     for _, row in ipairs(group.rows) do
       y = y + ROW_PX
       local class = row.name == winner and "best" or "bar"

@@ -189,4 +189,12 @@ function answer.of(records)
   return { trees = trees, ranked = ranked, counters = counters, newest = newest, left_out = left_out }
 end
 
+---@param found Answer
+---@return string[]
+function answer.tree_names(found)
+  return tables.map(found.trees, function(tree)
+    return tree.record.corpus.name
+  end)
+end
+
 return answer

@@ -1,4 +1,5 @@
 ---The answer as a sentence, a table of trees by counters, and what must be said beside them.
+local agreement = require "linebench.counters.work.agreement"
 local answer = require "linebench.counters.run.answer"
 local blocks = require "linebench.render.blocks"
 local chart = require "linebench.counters.run.answer.chart"
@@ -152,11 +153,7 @@ local function warnings(found)
     ---@type table
     local extended = tree.record.extended or {}
     if extended.agreed then
-      local words = "On %s only the files on which all counters agree were timed: %s of %s."
-      table.insert(
-        notes,
-        words:format(name, text.grouped(extended.agreed.files), text.grouped(extended.census.files))
-      )
+      table.insert(notes, ("On %s only %s were timed."):format(name, agreement.phrase(extended.agreed)))
     end
     for _, cell in ipairs(tables.having(tables.values(tree.cells), "unranked")) do
       table.insert(notes, ("On %s, %s %s."):format(name, cell.instance, cell.unranked))
@@ -167,6 +164,15 @@ local function warnings(found)
         doubts[label] = tables.concat(doubts[label], { name })
       end
     end
+  end
+  local partial = tables.map(found.ranked[2] and found.counters or {}, function(counter)
+    return not counter.mean and counter.name or nil
+  end)
+  if partial[1] then
+    table.insert(
+      notes,
+      ("No mean is given for %s, for want of a rank on every tree."):format(text.enumerate(partial, "or"))
+    )
   end
   local doubted = tables.map(tables.keys(doubts), function(label)
     local names = tables.unique(doubts[label])

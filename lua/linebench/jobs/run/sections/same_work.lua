@@ -5,6 +5,7 @@ local tables = require "linebench.base.tables"
 
 local STAGED =
   "Every counter was given the same staged copy, which holds only the files with those extensions."
+local UNEQUAL = "The work was not equal, so these times do not say which counter is faster: %s."
 
 ---@type Section
 return {
@@ -21,6 +22,9 @@ return {
     elseif record.extended and record.extended.staged then
       table.insert(absent, blocks.paragraph { text = STAGED, tone = "dim" })
     end
-    return tables.concat({ blocks.heading(title) }, ranking.blocks(record, "t1", view), absent)
+    local problems = record.parity and record.parity.problems or {}
+    local unequal = problems[1]
+      and blocks.paragraph { text = UNEQUAL:format(table.concat(problems, "; ")), tone = "bad" }
+    return tables.concat({ blocks.heading(title), unequal }, ranking.blocks(record, "t1", view), absent)
   end,
 }

@@ -1,0 +1,57 @@
+---Names the folders among the targets. Records are filed by name, so two folders must not share one, in one
+---command or over several.
+local files = require "linebench.base.files"
+local paths = require "linebench.base.paths"
+local read = require "linebench.results.read"
+local store = require "linebench.results.store"
+local system = require "linebench.base.system"
+local tables = require "linebench.base.tables"
+local text = require "linebench.base.text"
+
+---A folder that has gone was probably moved, so it leaves its name to the next.
+---@param results string
+---@param name string
+---@return string? directory The folder of the newest run under that name, if it is still there.
+local function owner_of(results, name)
+  local stored =
+    tables.concat(store.list(paths.join(results, name)), store.list(paths.join(results, "local", name)))
+  local newest = table.remove(tables.sorted_by(tables.filter_by(stored, "kind", "run"), function(run)
+    return paths.name(paths.parent(run.path))
+  end))
+  local record = newest and read.record("run", newest.path)
+  local directory = record
+    and record.corpus.name == name
+    and system.real_path(paths.absolute(record.corpus.checkout))
+  return directory and files.kind(directory) == "directory" and directory or nil
+end
+
+---A folder keeps the name under which it is filed. One whose name is taken gains that of its parent.
+---@param results string The results folder.
+---@param list Target[] Each tree once. The names are changed.
+return function(results, list)
+  local uses, taken = {}, {}
+  for _, corpus in ipairs(tables.pluck(list, "corpus")) do
+    local key = corpus.name:lower()
+    uses[key], taken[key] = (uses[key] or 0) + 1, taken[key] or corpus.path
+  end
+  local function name_of(target)
+    local directory, short = target.directory, target.corpus.name
+    local longer = text.valid_utf8(paths.name(paths.parent(directory))) .. "-" .. short
+    local name, number = longer, 1
+    while uses[name:lower()] or taken[name:lower()] or (owner_of(results, name) or directory) ~= directory do
+      number = number + 1
+      name = ("%s-%d"):format(longer, number)
+    end
+    if taken[short:lower()] or owner_of(results, name) then
+      return name
+    end
+    local owner = owner_of(results, short)
+    return (owner == directory or not owner and uses[short:lower()] == 1) and short or name
+  end
+  for _, target in ipairs(list) do
+    if not target.corpus.path then
+      target.corpus.name = name_of(target)
+      taken[target.corpus.name:lower()] = true
+    end
+  end
+end
