@@ -1,6 +1,9 @@
 #include "allocator.h"
 
 #include <stdlib.h>
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
 
 /* Never touched, so it costs address space alone. */
 enum { RESERVE_BYTES = 1024 * 1024 };
@@ -34,6 +37,11 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
 }
 
 void allocator_install(lua_State *L) {
+#if defined(__GLIBC__)
+  /* The collector frees small blocks by the thousand, and merging them from the fast bins costs more than
+   * those save. */
+  mallopt(M_MXFAST, 0);
+#endif
   reserve = malloc(RESERVE_BYTES);
   lua_setallocf(L, allocate, NULL);
 }
