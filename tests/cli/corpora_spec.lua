@@ -72,7 +72,7 @@ describe("a corpus", function()
   it("leaves out the counters it skips, unless they are named", function()
     local box <close> = sandbox.new()
     local added = corpus(box, "mine", 'files = 3\n[skip]\nlinux = ["cloc"]\nmacos = ["cloc"]\n')
-    local words = { "run", "mine", added, TREES, counters.fake(box, "a"), QUICK }
+    local words = { "run", "mine", added, TREES, counters.fake(box, "a"), counters.ONCE }
     local document, result = box:expect_json(0, words)
     assert.equal("cloc: too slow over mine", document.runs[1].record.settings.skipped[1])
     says(result.stderr, "cloc is left out: too slow over mine")

@@ -1,9 +1,9 @@
+local counters = require "tests.support.counters"
 local embedded = require "host.embedded"
 local fetching = require "tests.support.fetching"
 local files = require "linebench.base.files"
 local sandbox = require "tests.support.sandbox"
 
-local QUICK = { "--runs=2", "--warmup=0", "--settle=0", "--no-prep" }
 local CHECK = { "check", "tiny", "--counters", "toy" }
 
 local function fetched_world()
@@ -32,7 +32,7 @@ describe("what was fetched", function()
     world.web:release("AlDanial/cloc", "v" .. version, { [asset] = files.read(cloc) }, true)
     world:fetch(0, { "--counters", "cloc" })
     box:expect(0, { "check", "tiny", "--counters", "toy,cloc" })
-    box:expect(0, { "run", "tiny", "--counters=toy,cloc", QUICK, "--strict" })
+    box:expect(0, { "run", "tiny", "--counters=toy,cloc", "--control=toy", counters.ONCE, "--strict" })
     local path = box:execute({ "find", "results", "-name", "run.json" }).stdout:match("[^\n]+")
     local identity = box:read_json(path).instances[2].identity
     assert.same(

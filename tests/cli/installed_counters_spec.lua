@@ -3,8 +3,6 @@ local sandbox = require "tests.support.sandbox"
 local says = require "tests.support.says"
 local tables = require "linebench.base.tables"
 
-local ONCE = { "--runs=1", "--warmup=0", "--settle=0", "--no-prep" }
-
 local function same_work(counts, field)
   local by_instance = {}
   for _, row in ipairs(counts) do
@@ -28,7 +26,7 @@ describe("counters on PATH", function()
     counters.small_tree(box)
     box:tree("tree", { ["empty.c"] = "", ["copy.c"] = "int c;\n" })
     box:execute { "ln", "-s", "c.c", "tree/link.c" }
-    local record, directory, result = counters.run(box, 0, { ONCE, "--control=tokei", "--strict" })
+    local record, directory, result = counters.run(box, 0, { counters.ONCE, "--control=tokei", "--strict" })
     says(
       result.stderr,
       "cloc is taken from PATH",
@@ -98,7 +96,7 @@ describe("a staged tree", function()
   it("keeps a counter from the corpus, and is watched as the corpus is", function()
     local box <close> = sandbox.new()
     local writer = counters.fake(box, "a", { on_timed = '[ -z "$2" ] || echo >> "$1/c.c"' })
-    local words = { "run", counters.small_tree(box), "--extensions=c", writer, "--stage", ONCE }
+    local words = { "run", counters.small_tree(box), "--extensions=c", writer, "--stage", counters.ONCE }
     says(box:expect(1, words).output, "the corpus changed during the run")
     assert.equal("int c;\n", box:read("tree/c.c"))
   end)
@@ -116,7 +114,7 @@ describe("an awkward counter", function()
   it("is handed the files, as real pmccabe wants, and the record does not list them", function()
     local box <close> = sandbox.new()
     counters.on_path(box, { "pmccabe", "tokei" }, pending)
-    local record = counters.run(box, 0, { ONCE, "--counters=pmccabe,tokei", "--strict" })
+    local record = counters.run(box, 0, { counters.ONCE, "--counters=pmccabe,tokei", "--strict" })
     assert.same({ pmccabe = 5, tokei = 5 }, same_work(record.counts, "code"))
     assert.is_nil(record.extended.staged)
     assert.truthy(record.measurements[1].command:find(' %-n "{files}"$'))

@@ -12,7 +12,8 @@ describe("the profile insight", function()
     local box <close> = sandbox.new()
     toy.tree(box, 20, 500000)
     local program = toy.compile(box, { "-O0", "-fno-omit-frame-pointer" })
-    local words = { toy.flags(box, pending, { program = program }), "--env", "toy=TOY_PLANT=50" }
+    local words =
+      { toy.flags(box, pending, { program = program }), "--env", "toy=TOY_PLANT=50", sandbox.FAST_CLOCK }
     local record, directory, result = insights.session(box, 0, "profile", words)
     local row = record.extended.data.profile.instances[1]
     local first, second = table.unpack(row.functions)

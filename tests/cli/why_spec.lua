@@ -19,8 +19,16 @@ describe("--why", function()
     toy.require_perf(pending)
     local box <close> = sandbox.new()
     toy.tree(box, 20, 500000)
-    local document =
-      ab(box, 1, "TOY_PLANT=150", "--why", "--metric=cpu", "--fail-above=5%", "--markdown=job.md")
+    local document = ab(
+      box,
+      1,
+      "TOY_PLANT=150",
+      "--why",
+      "--metric=cpu",
+      "--fail-above=5%",
+      "--markdown=job.md",
+      sandbox.FAST_CLOCK
+    )
     local first = document.why[1]
     assert.same({ "planted_function", "toy@dev", 0 }, { first["function"], first.instance, first.base_ms })
     assert(0 < first.low_ms and first.low_ms < first.change_ms and first.change_ms < first.high_ms)

@@ -2,11 +2,12 @@
 local files = require "linebench.base.files"
 local sandbox = require "tests.support.sandbox"
 local search_path = require "tests.support.search_path"
-local tables = require "linebench.base.tables"
 
 local counters = {}
 
 counters.QUICK = { "--runs", "2", "--warmup", "0", "--settle", "0", "--no-prep" }
+-- For a counter that is slow to start.
+counters.ONCE = { "--runs", "1", "--warmup", "0", "--settle", "0", "--no-prep" }
 
 -- Three C files of 4, 2 and 1 lines, and a Python file of 2.
 function counters.small_tree(box, name)
@@ -79,20 +80,11 @@ end
 
 -- Leaves these real counters, and no other, on the sandbox's PATH, in path/.
 function counters.on_path(box, names, pending)
-  local links = {}
-  for _, folder in ipairs { "/bin", "/usr/bin" } do
-    for _, name in ipairs(files.list(folder)) do
-      links[name] = not tables.index_of(search_path.COUNTERS, name) and folder .. "/" .. name or nil
-    end
-  end
-  for _, name in ipairs(names) do
-    links[name] = sandbox.real_counter(name, pending)
-  end
   files.make_directory(box:path("path"))
-  for name, target in pairs(links) do
-    assert(require("posix.unistd").link(target, box:path("path/" .. name), true))
+  for _, name in ipairs(names) do
+    assert(require("posix.unistd").link(sandbox.real_counter(name, pending), box:path("path/" .. name), true))
   end
-  box.env.PATH = box:path("path")
+  box.env.PATH = box:path("path") .. ":" .. search_path.without_counters()
 end
 
 -- `wc -l` as a counter, with no filter and no file total. Returns the flags that bring it in.

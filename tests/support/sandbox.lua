@@ -41,6 +41,8 @@ end
 
 -- The flags that cut the program's own waits short.
 sandbox.HURRIED = { "--plugin", paths.absolute("tests/support/hurried.lua") }
+-- The flags that cut its budgets short.
+sandbox.FAST_CLOCK = { "--plugin", paths.absolute("tests/support/plugins/fast_clock.lua") }
 
 local Sandbox = {}
 Sandbox.__index = Sandbox
