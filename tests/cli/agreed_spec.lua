@@ -63,7 +63,7 @@ describe("run --only-agreed", function()
       says(shown, "1 file skipped by picky (double extension): x.min.c")
     end
     says(result.stderr, "the same work was over other files")
-    says(box:read("results/summary.md"), "all counters agree were timed: 2 of 4")
+    says(box:read("results/summary.md"), "the 2 of 4 files on which all counters agree (50.0% of")
     box:expect(0, { "verify", directory })
     local stored = box:read(directory .. "/run.json")
     box:write(directory .. "/run.json", (stored:gsub('("agreed": ?{%s*"files": ?)2', "%13")))

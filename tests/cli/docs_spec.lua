@@ -10,8 +10,7 @@ local text = require "linebench.base.text"
 
 local SOURCES = { ["a.c"] = "// a\nint a;\n", ["b.c"] = "int b;\n", ["lib/c.h"] = "int c(void);\n" }
 
--- The pace is cut to the least, and the game to the benchmarks that its page names. tokei passes over the
--- files of `growth`, since a finding takes seconds to confirm. Nothing else is changed.
+-- The pace is cut to the least, and the game to the benchmarks that its page names. Nothing else is changed.
 local WRAPPER = [=[
 #!/bin/bash
 words=() quick=()
@@ -20,7 +19,7 @@ case $1 in
   compare) quick=(--runs 2 --warmup 0) ;;
   fetch) [[ " $* " == *" --allow-elevated "* ]] || quick=(--allow-elevated) ;;
   game) [[ $2 != run ]] || quick=(--runs 1 --starts 3) ;;
-  growth) quick=(--budget 1 --args 'all=--exclude=f*') ;;
+  growth) quick=(--budget 1) ;;
   noise) quick=(--plugin tests/support/hurried.lua) ;;
 esac
 [[ $* != "game run" ]] || quick+=(--benchmarks hello,nbody,nsieve)
