@@ -119,4 +119,13 @@ describe("the summary", function()
     says(run(2, "b/src", "--extensions=hpp,rs"), "holds no .hpp or .rs file")
     assert.equal(before, box:read("results/summary.md"))
   end)
+
+  it("keeps the insights over two folders of one name apart too", function()
+    local box <close> = sandbox.new()
+    for _, folder in ipairs { "a/src", "b/src" } do
+      local tree = counters.small_tree(box, folder)
+      box:expect(0, { "insights", tree, "--only=memory", counters.fake(box, "a") })
+    end
+    assert.same({ "b-src", "src" }, box:list("results/insights/local"))
+  end)
 end)

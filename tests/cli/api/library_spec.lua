@@ -17,6 +17,13 @@ describe("lb.files.write", function()
     box:write("s.lua", 'require("linebench").api(1).files.write("/dev/fd/1", "a page")')
     assert.equal("a page", box:expect(0, { "script", "s.lua" }).stdout)
   end)
+
+  it("writes into a named pipe, and leaves it one", function()
+    local box <close> = sandbox.new()
+    box:write("s.lua", 'require("linebench").api(1).files.write("pipe", "a page")')
+    local line = 'mkfifo pipe && exec 3<>pipe && "$0" script s.lua && test -p pipe && head -c 6 <&3'
+    assert.equal("a page", box:execute({ "sh", "-c", line, sandbox.BINARY }).stdout)
+  end)
 end)
 
 describe("a wrong argument", function()

@@ -8,20 +8,22 @@ local system = require "linebench.base.system"
 local tables = require "linebench.base.tables"
 local text = require "linebench.base.text"
 
+-- Where in the results folder a tree's records are filed.
+local SHELVES = { ".", "local", "insights", "insights/local", "ab", "ab-files" }
+
 ---A folder that has gone was probably moved, so it leaves its name to the next.
 ---@param results string
 ---@param name string
----@return string? directory The folder of the newest run under that name, if it is still there.
+---@return string? directory The folder of the newest result under that name, if it is still there.
 local function owner_of(results, name)
-  local stored =
-    tables.concat(store.list(paths.join(results, name)), store.list(paths.join(results, "local", name)))
-  local newest = table.remove(tables.sorted_by(tables.filter_by(stored, "kind", "run"), function(run)
-    return paths.name(paths.parent(run.path))
+  local stored = tables.flatten(tables.map(SHELVES, function(shelf)
+    return store.list(paths.join(results, shelf, name))
   end))
-  local record = newest and read.record("run", newest.path)
-  local directory = record
-    and record.corpus.name == name
-    and system.real_path(paths.absolute(record.corpus.checkout))
+  local newest = table.remove(tables.sorted_by(stored, function(each)
+    return paths.name(paths.parent(each.path))
+  end))
+  local corpus = (newest and read.record(newest.kind, newest.path) or {}).corpus
+  local directory = corpus and corpus.name == name and system.real_path(paths.absolute(corpus.checkout))
   return directory and files.kind(directory) == "directory" and directory or nil
 end
 
