@@ -102,11 +102,12 @@ describe("the causes", function()
 
   for interpreter, script in pairs {
     node = "function hot(n) {\n  let x = 0\n  while (n--) x ^= n * n\n}\nhot(process.argv[2] * 1e8)\n",
-    ["python3.12"] = "import sys\ndef hot(n):\n  while n: n -= 1\nhot(int(sys.argv[1]) * 10000000)\n",
+    python3 = "import sys\ndef hot(n):\n  while n: n -= 1\nhot(int(sys.argv[1]) * 10000000)\n",
   } do
     it("are a script's own functions under " .. interpreter, function()
       toy.require_perf(pending)
-      local _ = process.output { interpreter, "--version" } or pending("no " .. interpreter)
+      local version = process.output { interpreter, "--version" } or pending("no " .. interpreter)
+      local _ = tonumber(version:match("Python 3%.(%d+)") or 12) >= 12 or pending("needs Python 3.12")
       local box <close> = sandbox.new()
       local script_path, rate = box:write("work/app", script), { app = 499 }
       local timed = {

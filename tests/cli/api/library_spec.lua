@@ -395,6 +395,6 @@ describe("a search for costly input", function()
       total_s, names = total_s + stack.value, names .. table.concat(stack.frames, " ")
     end
     assert.is_true(total_s > 0.05)
-    assert.matches("clock", names)
+    assert.matches("spend", names)
   end)
 end)

@@ -7,14 +7,17 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { LARGE_BYTES = 100000, OPEN_FOLDERS = 16, MISUSE = 2 };
+enum { LARGE_BYTES = 100000, OPEN_FOLDERS = 16, MISUSE = 2, STEPS_PER_LOOK = 10000 };
 
 static long lines, once_ms;
 static bool has_seen_quote, has_seen_large;
 
-static void spend(long milliseconds) {
+/* Mostly in user space, which is all that an ordinary user may profile. */
+__attribute__((noinline)) static void spend(long milliseconds) {
   clock_t until = clock() + (clock_t)(milliseconds * CLOCKS_PER_SEC / 1000);
-  while (clock() < until) continue;
+  while (clock() < until) {
+    for (volatile int step = 0; step < STEPS_PER_LOOK; step++) continue;
+  }
 }
 
 static void pay_once(bool *is_paid) {

@@ -83,6 +83,7 @@ local function addresses_over(box, sides, count, pattern)
   assert.is_true(#expected > 2)
   do
     local opened <close> = layouts.open(sides)
+    assert.is_true(opened.differs)
     assert.is_nil(opened:prepare(box:path("tmp")))
     for layout = 1, count do
       opened:place_next()
@@ -174,14 +175,14 @@ describe("twin layouts", function()
         ["Cargo.toml"] = '[package]\nname = "app"\nversion = "0.1.0"\n',
         ["src/main.rs"] = extra .. [[
           #[inline(never)] fn work(n: usize) -> usize { (0..n).map(|i| i * i % 7).sum() }
-          fn main() { println!("{}", work(999 + std::env::args().count())); }
+          fn main() { extra(); println!("{}", work(999 + std::env::args().count())); }
         ]],
       }
     end
-    local extra =
-      '#[used] static KEPT: fn() = uncalled; fn uncalled() { println!("{:?}", std::env::args()); }'
+    -- An older rustc lets the linker drop a function that nothing calls, even through a `#[used]` static.
+    local extra = '#[inline(never)] fn extra() { if std::env::args().count() > 9 { println!("many"); } }'
     local line = "cargo build --offline --release && cp target/release/app app"
-    local base = build(box, "a", project(""), line)
+    local base = build(box, "a", project("fn extra() {}"), line)
     build(
       box,
       "a",

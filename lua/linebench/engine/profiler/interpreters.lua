@@ -15,6 +15,21 @@ local NODE = "#!/bin/sh\nexec %s --perf-basic-prof --interpreted-frames-native-s
 ---@field subject Subject
 ---@field unwinds boolean Python is seldom built with frame pointers, so its stacks must be unwound.
 
+---@param argv string[]
+---@param env string[]
+---@param sampled Sampled
+---@return string? path Of the Node that it ran.
+local function node_of(argv, env, sampled)
+  -- Debian's is a small launcher for a library, and is seldom sampled itself.
+  local has_library = tables.find(tables.keys(sampled.paths), function(file)
+    return file:find("^libnode%.so")
+  end)
+  local search_path = ("\0" .. table.concat(env, "\0")):match("\0PATH=([^\0]*)")
+  return sampled.paths.node
+    or has_library and process.which(paths.name(argv[1]) == "node" and argv[1] or "node", search_path)
+    or nil
+end
+
 ---@param timed Subject
 ---@param sampled Sampled Of a plain execution.
 ---@param scratch string A folder for this subject alone.
@@ -29,12 +44,14 @@ function interpreters.naming(timed, sampled, scratch)
       subject = tables.merge(timed, { env = tables.concat(env, { "PYTHONPERFSUPPORT=1" }) }),
       unwinds = true,
     }
-  elseif not sampled.paths.node then
+  end
+  local node = node_of(argv, env, sampled)
+  if not node then
     return nil
   end
   local wrapper = paths.join(scratch, "node")
   files.make_directory(scratch)
-  files.write(wrapper, NODE:format(process.shell_word(sampled.paths.node)))
+  files.write(wrapper, NODE:format(process.shell_word(node)))
   files.make_runnable(wrapper)
   env = tables.map(env, function(entry)
     return entry:find("^PATH=") and ("PATH=%s:%s"):format(scratch, entry:sub(#"PATH=" + 1)) or entry
