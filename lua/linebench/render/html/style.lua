@@ -135,7 +135,7 @@ svg { overflow: visible; }
 .axis { color: var(--dim); font-size: .8em; text-align: center; }
 .axis.y { text-align: left; margin: 4px 0 -4px; }
 ]] .. require "linebench.render.html.shape_style" .. [[
-.picture { max-width: 100%; align-self: center; margin-top: 6px; background: #fff; }
+.picture { max-width: 100%; align-self: center; margin-top: 6px; border-radius: 9px; background: #fff; }
 figure:has(> .flame) { margin: 10px 0; }
 .flame { margin-top: 6px; font-size: 12px; line-height: 19px; }
 .flame div { display: flex; flex-wrap: wrap; align-content: flex-start; min-width: 0; }

@@ -16,6 +16,9 @@ report.CHART_FILE = "summary.svg"
 local DOUBT_WORDS = {
   ["load before"] = "other load on the machine",
   ["load during"] = "other load on the machine",
+  drift = "times that changed during the run",
+  halves = "times that changed during the run",
+  ["order effect"] = "times that depended on the order",
   sorting = "disagreement on what is code",
 }
 
