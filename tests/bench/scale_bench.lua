@@ -54,6 +54,8 @@ local function whole_run()
   local observer, observed =
     paths.join(scratch.path, "observer.lua"), paths.join(scratch.path, "observed.json")
   files.write(observer, OBSERVER)
+  -- Or our census, which reads the tree first, would be charged with a cold disk.
+  support.timer { TOKEI, tree }()
   -- stylua: ignore
   local argv = {
     runtime.executable, "run", tree, "--extensions", table.concat(EXTENSIONS, ","), "--counters", "tokei",
