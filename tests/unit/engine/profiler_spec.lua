@@ -30,6 +30,13 @@ describe("perf's samples", function()
     }, script.parse(output).stacks)
   end)
 
+  it("name a script's function in the words of any Node", function()
+    for _, symbol in ipairs { "JS:*hot /a/app.js:3:13", "LazyCompile:*hot /a/app.js:3" } do
+      local sampled = script.parse(sample("cpu-clock", ("7f10 %s (/tmp/perf-7.map)"):format(symbol)))
+      assert.same({ ["hot (app.js)"] = { file = "/a/app.js", line = 3 } }, sampled.places)
+    end
+  end)
+
   it("keep a function's name from one build to the next", function()
     assert.equal("tokei::parse", names.tidy("tokei::parse::h0123456789abcdef.llvm.8812"))
     assert.equal("scan", names.tidy("scan.constprop.0.isra.0.cold"))

@@ -7,9 +7,10 @@ local tables = require "linebench.base.tables"
 local interpreters = {}
 
 local FIRST_PYTHON_MINOR = 12
--- Through NODE_OPTIONS, Node would also leave a log in its working directory.
+-- Through NODE_OPTIONS, Node would also leave a log in its working directory. Given /dev/null for it,
+-- Node 18 writes the log to standard output.
 local NODE = "#!/bin/sh\nexec %s --perf-basic-prof --interpreted-frames-native-stack "
-  .. '--no-logfile-per-isolate --logfile=/dev/null "$@"\n'
+  .. '--no-logfile-per-isolate --logfile=%s "$@"\n'
 
 ---@class Naming How a subject must be run.
 ---@field subject Subject
@@ -51,7 +52,7 @@ function interpreters.naming(timed, sampled, scratch)
   end
   local wrapper = paths.join(scratch, "node")
   files.make_directory(scratch)
-  files.write(wrapper, NODE:format(process.shell_word(node)))
+  files.write(wrapper, NODE:format(process.shell_word(node), process.shell_word(wrapper .. ".log")))
   files.make_runnable(wrapper)
   env = tables.map(env, function(entry)
     return entry:find("^PATH=") and ("PATH=%s:%s"):format(scratch, entry:sub(#"PATH=" + 1)) or entry
@@ -62,14 +63,14 @@ function interpreters.naming(timed, sampled, scratch)
   return { subject = tables.merge(timed, { env = env, argv = argv }), unwinds = false }
 end
 
----@param symbol string From a map: `py::NAME:FILE`, or `JS:*NAME FILE:LINE:COLUMN`.
+---@param symbol string From a map: `py::NAME:FILE`, or `JS:*NAME FILE:LINE:COLUMN`. Node 18 has no column.
 ---@return string? name With its file's name but not its folder, which differs between two revisions.
 ---@return SourcePlace? place
 function interpreters.read_symbol(symbol)
   local name, file = symbol:match("^py::(.-):(.+)$")
   local line
   if not name then
-    name, file, line = symbol:match("^%a+:[*~^+]?(.-) ([/fn].*):(%d+):%d+$")
+    name, file, line = symbol:gsub("(:%d+):%d+$", "%1"):match("^%a+:[*~^+]?(.-) ([/fn].*):(%d+)$")
   end
   if not name then
     return nil
