@@ -32,7 +32,7 @@ local function disputed(box, languages)
   return tables.concat(
     lister(box, "every", ":", languages),
     lister(box, "picky", picky),
-    { "--counters", "every,picky", "--runs", "1", "--warmup", "0", "--settle", "0", "--no-prep" }
+    { "--counters", "every,picky", table.unpack(counters.ONCE) }
   )
 end
 

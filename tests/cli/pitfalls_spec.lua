@@ -163,9 +163,8 @@ describe("#host pitfall:", function()
     )
 
     local box <close> = sandbox.new()
-    local once = { "--runs", "1", "--warmup", "0", "--settle", "0", "--no-prep" }
     local _, directory, result =
-      counters.run(box, 0, { counters.fake(box, "a"), counters.fake(box, "b"), once })
+      counters.run(box, 0, { counters.fake(box, "a"), counters.fake(box, "b"), counters.ONCE })
     says(result.stderr, "not available: one pair gives no interval")
     for _, name in ipairs(tables.without(box:list(directory), { "files" })) do
       local words = box:read(directory .. "/" .. name):lower()

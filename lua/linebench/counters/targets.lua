@@ -170,13 +170,10 @@ function targets.resolve_one(context, typed, typed_extensions, who, is_bare)
 end
 
 ---A run over nothing would take the place of the folder's last result on the page.
----@param target Target
+---@param target Target A folder, with the extensions that were typed.
 function targets.require_files(target)
   local corpus = target.corpus
-  if
-    not corpus.path
-    and census.take(target.directory, { extensions = corpus.extensions, lines = false }).files == 0
-  then
+  if census.take(target.directory, { extensions = corpus.extensions, lines = false }).files == 0 then
     errors.refuse(
       "%s holds no .%s file; leave out --extensions to count its main ones",
       paths.for_display(target.directory),

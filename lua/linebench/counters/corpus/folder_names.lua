@@ -39,12 +39,13 @@ return function(results, list)
   local function name_of(target)
     local directory, short = target.directory, target.corpus.name
     local longer = text.valid_utf8(paths.name(paths.parent(directory))) .. "-" .. short
-    local name, number = longer, 1
-    while uses[name:lower()] or taken[name:lower()] or (owner_of(results, name) or directory) ~= directory do
+    local name, number, holder = longer, 1, owner_of(results, longer)
+    while uses[name:lower()] or taken[name:lower()] or holder and holder ~= directory do
       number = number + 1
       name = ("%s-%d"):format(longer, number)
+      holder = owner_of(results, name)
     end
-    if taken[short:lower()] or owner_of(results, name) then
+    if taken[short:lower()] or holder then
       return name
     end
     local owner = owner_of(results, short)

@@ -173,7 +173,9 @@ function run.corpora(context, options)
   end
   local results, status, failures = targets.each(context, list, function(target)
     reserved:start_transcript()
-    targets.require_files(target)
+    if options.extensions then
+      targets.require_files(target)
+    end
     local advice = targets.missing_file_count(targets.inspect(target))
     if advice then
       errors.refuse(advice)

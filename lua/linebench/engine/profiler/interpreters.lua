@@ -25,7 +25,9 @@ local function node_of(argv, env, sampled)
   local has_library = tables.find(tables.keys(sampled.paths), function(file)
     return file:find("^libnode%.so")
   end)
-  local search_path = ("\0" .. table.concat(env, "\0")):match("\0PATH=([^\0]*)")
+  local search_path = tables.map(env, function(entry)
+    return entry:match("^PATH=(.*)")
+  end)[1]
   return sampled.paths.node
     or has_library and process.which(paths.name(argv[1]) == "node" and argv[1] or "node", search_path)
     or nil
